@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.22)
+project(vkrefit VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Vulkan layer that specializes shaders and emulates 64-bit types")
+
+option(VKREFIT_BUILD_LAYER "Build the Vulkan layer" ON)
+option(VKREFIT_BUILD_CLI "Build the vkrefit tool" ${PROJECT_IS_TOP_LEVEL})
+option(VKREFIT_BUILD_SAMPLES "Build the samples" ${PROJECT_IS_TOP_LEVEL})
+option(VKREFIT_BUILD_TESTS "Build the tests and benchmarks" OFF)
+option(VKREFIT_WERROR "Treat warnings as errors" OFF)
+set(VKREFIT_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize= takes them")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# The build tree has the shape of the install tree.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+add_compile_options(-Wall -Wextra $<$<BOOL:${VKREFIT_WERROR}>:-Werror>)
+if(VKREFIT_SANITIZE)
+    add_compile_options(-fsanitize=${VKREFIT_SANITIZE} -fno-sanitize-recover=all
+                        -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=${VKREFIT_SANITIZE})
+endif()
+
+include(cmake/Dependencies.cmake)
+
+add_subdirectory(core)

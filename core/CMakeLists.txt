@@ -1,0 +1,23 @@
+add_custom_command(
+    OUTPUT grammar_tables.c
+    COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/module/grammar.py
+            ${VKREFIT_SPIRV_HEADERS}/spirv.core.grammar.json grammar_tables.c
+    DEPENDS module/grammar.py ${VKREFIT_SPIRV_HEADERS}/spirv.core.grammar.json
+    VERBATIM)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c */*.c)
+add_library(vkrefit_objects OBJECT ${sources} grammar_tables.c)
+target_include_directories(vkrefit_objects PRIVATE . include)
+target_include_directories(vkrefit_objects SYSTEM PRIVATE ${VKREFIT_SPIRV_HEADERS})
+target_compile_definitions(vkrefit_objects PRIVATE VKREFIT_EXPORTS
+                           VKREFIT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(vkrefit_objects PRIVATE vkrefit_xxhash)
+
+add_library(vkrefit_static STATIC $<TARGET_OBJECTS:vkrefit_objects>)
+add_library(vkrefit_shared SHARED $<TARGET_OBJECTS:vkrefit_objects>)
+set_target_properties(vkrefit_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+foreach(library vkrefit_static vkrefit_shared)
+    set_target_properties(${library} PROPERTIES OUTPUT_NAME vkrefit LINKER_LANGUAGE C)
+    target_include_directories(${library} INTERFACE
+                               $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+endforeach()

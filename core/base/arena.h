@@ -1,0 +1,67 @@
+/* The memory and the error exit of one call into the library. All that a call allocates is in its
+ * arena, so a failure at any depth jumps straight to the entry point and leaks nothing. */
+#ifndef VKR_ARENA_H
+#define VKR_ARENA_H
+
+#include "vkrefit.h"
+
+#include <setjmp.h>
+
+#define VKR_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define VKR_PRINTF(at) __attribute__((format(printf, at, at + 1)))
+
+typedef struct vkr_chunk vkr_chunk;
+
+typedef struct vkr_arena {
+    vkrefit_allocator allocator;
+    vkr_chunk *chunks;
+    char *next, *end;
+    size_t footprint;
+    size_t chunk_size;
+    vkrefit_error *error;
+    jmp_buf *exit;
+} vkr_arena;
+
+/* A NULL allocator means malloc. `chunk_size` is a guess at what the call will need. */
+void vkr_arena_init(vkr_arena *arena, const vkrefit_allocator *allocator, size_t chunk_size);
+void vkr_arena_release(vkr_arena *arena);
+
+/* Calls `job`, and returns VKREFIT_OK or what it failed with. `error` may be NULL. The arena keeps
+ * its memory either way, and may be moved by assignment once this has returned. */
+vkrefit_status vkr_arena_run(vkr_arena *arena, void (*job)(vkr_arena *, void *), void *argument,
+                             vkrefit_error *error);
+
+/* Leaves the job. Control characters in the message, which may quote a shader, become '?'. */
+_Noreturn void vkr_fail(vkr_arena *arena, vkrefit_status status, uint32_t word_offset,
+                        const char *format, ...) VKR_PRINTF(4);
+
+/* These never return NULL. Memory is aligned to 8 bytes. */
+void *vkr_allocate(vkr_arena *arena, size_t count, size_t size);
+void *vkr_allocate_zeroed(vkr_arena *arena, size_t count, size_t size);
+/* A copy of `count` elements with room for `capacity`. The old array stays readable. */
+void *vkr_duplicate(vkr_arena *arena, const void *array, size_t count, size_t capacity,
+                    size_t size);
+
+#define VKR_NEW(arena, type, count) ((type *)vkr_allocate_zeroed(arena, count, sizeof(type)))
+#define VKR_NEW_RAW(arena, type, count) ((type *)vkr_allocate(arena, count, sizeof(type)))
+
+/* A growing list of words or IDs. Zero is an empty one. */
+typedef struct vkr_list {
+    uint32_t *items;
+    uint32_t count, capacity;
+} vkr_list;
+
+void vkr_list_reserve(vkr_arena *arena, vkr_list *list, size_t extra);
+
+static inline void vkr_list_push(vkr_arena *arena, vkr_list *list, uint32_t item)
+{
+    if (list->count == list->capacity)
+        vkr_list_reserve(arena, list, 1);
+    list->items[list->count++] = item;
+}
+
+/* Copies a caller's parameter structure, which starts with its size, into ours: fields that it
+ * lacks become zero, and fields that we lack must be zero. */
+void vkr_read_params(vkr_arena *arena, void *ours, size_t our_size, const void *theirs);
+
+#endif

@@ -1,0 +1,221 @@
+/* A module in memory: one flat array of instructions. Every instruction has an ID, which is its
+ * index, whether or not it has a result; operands are renumbered to match. ID 0 is "nothing".
+ *
+ * Words are never changed or moved. `insts` moves when the builder adds an instruction.
+ *
+ * The parser guarantees, and nothing more:
+ * - an instruction has the operands that the grammar requires, and its ID operands exist;
+ * - a result type is a type, and types have no cycle except through a pointer;
+ * - an operand is defined earlier, globally or in the same function, unless SPIR-V lets it refer
+ *   forward; a callee is a function, and a branch target is a block of the same function;
+ * - a block ends in one terminator, and only a loop header is the target of a backward branch.
+ * It does not check types. To look into an instruction whose opcode you have not checked, use
+ * vkr_word and vkr_operand, which answer 0 rather than read out of bounds. */
+#ifndef VKR_IR_H
+#define VKR_IR_H
+
+#include "base/arena.h"
+#include "module/grammar.h"
+
+typedef uint32_t vkr_id;
+
+typedef struct vkr_inst {
+    /* As in SPIR-V. The result word is not the ID: it is the input's number for it, or 0. */
+    const uint32_t *words;
+    /* Bit N: words[N] is an ID operand or the result type. For an instruction of more than 32
+     * words, the further masks follow its last word. */
+    uint32_t id_mask;
+    uint16_t op;
+    uint16_t flags; /* vkr_op_flag */
+} vkr_inst;
+
+typedef enum vkr_section {
+    VKR_CAPABILITIES,
+    VKR_EXTENSIONS,
+    VKR_IMPORTS,
+    VKR_MEMORY_MODEL,
+    VKR_ENTRY_POINTS,
+    VKR_EXECUTION_MODES,
+    VKR_SOURCES,
+    VKR_NAMES,
+    VKR_PROCESSES,
+    VKR_DECORATIONS, /* groups are expanded into plain decorations */
+    VKR_GLOBALS,     /* in any order, without forward pointers: the emitter sorts them */
+    VKR_BODY,        /* empty in a parsed module: a pass reads `functions` and fills this */
+    VKR_SECTION_COUNT
+} vkr_section;
+
+/* Blocks are numbered across the module, from 1. */
+typedef struct vkr_block {
+    vkr_id label, terminator; /* the block is the IDs from one to the other */
+    uint32_t merge;           /* a header's merge block; its merge instruction is terminator - 1 */
+    uint32_t continue_target; /* of a loop header */
+} vkr_block;
+
+/* Its blocks are in structured order: reverse postorder, with each construct's blocks between its
+ * header and its merge block. Blocks that no branch or header leads to are left out. */
+typedef struct vkr_function {
+    vkr_id id;   /* the OpFunction; its parameters follow it */
+    vkr_id end;  /* the OpFunctionEnd */
+    vkr_id line; /* the OpLine just before it, or 0 */
+    uint32_t first_block, end_block;
+} vkr_function;
+
+typedef struct vkr_intern_table vkr_intern_table;
+
+typedef struct vkr_ir {
+    vkr_arena *arena;
+    uint32_t version, generator;
+
+    vkr_inst *insts;
+    /* By ID: the first name or decoration that targets it; for one of those, the next. */
+    vkr_id *notes;
+    /* By ID: what stands for it in the output; itself at first. NULL in a parsed module. */
+    vkr_id *alias;
+    uint32_t count, capacity;
+
+    vkr_list sections[VKR_SECTION_COUNT];
+    vkr_intern_table *interned;
+    bool has_forward_pointers;
+
+    /* The functions as parsed. The builder does not update these. */
+    const vkr_function *functions;
+    const vkr_block *blocks;
+    /* By parsed ID: a label's block (0 if left out), or an OpFunction's index. */
+    const uint32_t *position;
+    uint32_t function_count, block_count, parsed_count;
+
+    const uint32_t *input; /* the parsed words, for the offsets in messages */
+    uint32_t input_words;
+    /* NULL, or what the module holds that this build cannot look into. Then there are no
+     * instructions, and `input` is the module as it came. */
+    const char *opaque;
+} vkr_ir;
+
+static inline SpvOp vkr_op(const vkr_ir *ir, vkr_id id)
+{
+    return (SpvOp)ir->insts[id].op;
+}
+
+static inline bool vkr_is(const vkr_ir *ir, vkr_id id, unsigned any_of_flags)
+{
+    return (ir->insts[id].flags & any_of_flags) != 0;
+}
+
+static inline const uint32_t *vkr_words(const vkr_ir *ir, vkr_id id)
+{
+    return ir->insts[id].words;
+}
+
+static inline uint32_t vkr_word_count(const vkr_ir *ir, vkr_id id)
+{
+    return ir->insts[id].words[0] >> SpvWordCountShift;
+}
+
+/* The index of the first word after the result type and the result. */
+static inline uint32_t vkr_first_operand(const vkr_ir *ir, vkr_id id)
+{
+    return 1u + vkr_is(ir, id, VKR_HAS_TYPE) + vkr_is(ir, id, VKR_HAS_RESULT);
+}
+
+/* Word `index` of the instruction, or 0 if it is shorter. */
+static inline uint32_t vkr_word(const vkr_ir *ir, vkr_id id, uint32_t index)
+{
+    return index < vkr_word_count(ir, id) ? ir->insts[id].words[index] : 0;
+}
+
+/* Word `index` of the instruction if that is an ID operand, else 0. */
+static inline vkr_id vkr_operand(const vkr_ir *ir, vkr_id id, uint32_t index)
+{
+    const vkr_inst *inst = &ir->insts[id];
+    uint32_t count = inst->words[0] >> SpvWordCountShift;
+    if (index >= count)
+        return 0;
+    uint32_t mask = index < 32 ? inst->id_mask : inst->words[count + index / 32 - 1];
+    return mask >> (index % 32) & 1 ? inst->words[index] : 0;
+}
+
+/* The result type, or 0. */
+static inline vkr_id vkr_type_of(const vkr_ir *ir, vkr_id id)
+{
+    return vkr_is(ir, id, VKR_HAS_TYPE) ? ir->insts[id].words[1] : 0;
+}
+
+typedef struct vkr_operand_cursor {
+    const uint32_t *words;
+    uint32_t mask, base;
+    uint32_t index; /* of the current word */
+    vkr_id id;      /* the current word */
+} vkr_operand_cursor;
+
+static inline bool vkr_next_operand(vkr_operand_cursor *at)
+{
+    while (!at->mask) {
+        uint32_t count = at->words[0] >> SpvWordCountShift;
+        if (__builtin_expect(at->base + 32 >= count, 1))
+            return false;
+        at->mask = at->words[count + at->base / 32];
+        at->base += 32;
+    }
+    at->index = at->base + (uint32_t)__builtin_ctz(at->mask);
+    at->id = at->words[at->index];
+    at->mask &= at->mask - 1;
+    return true;
+}
+
+/* Visits the result type and the ID operands, as `at.id` at word `at.index`. */
+#define VKR_EACH_ID_OPERAND(at, ir, of)                                                     \
+    for (vkr_operand_cursor at = {(ir)->insts[of].words, (ir)->insts[of].id_mask, 0, 0, 0}; \
+         vkr_next_operand(&(at));)
+
+/* Visits the names and decorations of `target`. */
+#define VKR_EACH_NOTE(note, ir, target) \
+    for (vkr_id note = (ir)->notes[target]; (note); (note) = (ir)->notes[note])
+
+/* Visits a list of IDs, also those that are added meanwhile. */
+#define VKR_EACH_ID(id, list)                                                                 \
+    for (vkr_id id##_at = 0, id; id##_at < (list).count && ((id) = (list).items[id##_at], 1); \
+         id##_at++)
+
+/* ---- Queries (query.c) ---- */
+
+/* Fails, with a message that names the instruction, and its offset if it is from the input. */
+_Noreturn void vkr_fail_at(const vkr_ir *ir, vkr_id id, vkrefit_status status, const char *format,
+                           ...) VKR_PRINTF(4);
+
+/* The string that starts at word `index`, which the grammar must say is one. */
+const char *vkr_string(const vkr_ir *ir, vkr_id id, uint32_t index);
+
+#define VKR_NO_MEMBER UINT32_MAX
+
+/* The decorating instruction, or 0. Takes time in the number of the target's notes. */
+vkr_id vkr_find_decoration(const vkr_ir *ir, vkr_id target, uint32_t member,
+                           SpvDecoration decoration);
+/* The decoration's first parameter, or `absent`. */
+uint32_t vkr_decoration_value(const vkr_ir *ir, vkr_id target, uint32_t member,
+                              SpvDecoration decoration, uint32_t absent);
+
+/* The bits of an integer or float type; 0 for any other. */
+uint32_t vkr_scalar_width(const vkr_ir *ir, vkr_id type);
+/* The type of a composite's part `index`, or 0 if it has none. Arrays accept any index. */
+vkr_id vkr_part_type(const vkr_ir *ir, vkr_id type, uint32_t index);
+/* The parts of a vector, matrix, struct, or array of constant length; else 0. */
+uint32_t vkr_part_count(const vkr_ir *ir, vkr_id type);
+/* The bits of a scalar constant (OpConstant, True, False or Null), extended with zeros. */
+bool vkr_scalar_bits(const vkr_ir *ir, vkr_id id, uint64_t *bits);
+
+bool vkr_has_capability(const vkr_ir *ir, SpvCapability capability);
+/* The VkShaderStageFlagBits value of an execution model, or 0. */
+uint32_t vkr_stage_of_model(uint32_t execution_model);
+
+typedef enum vkr_instruction_set {
+    VKR_SET_GLSL,
+    VKR_SET_DEBUG_PRINTF,
+    VKR_SET_NON_SEMANTIC, /* any other */
+    VKR_SET_VENDOR,
+    VKR_SET_UNKNOWN,
+} vkr_instruction_set;
+
+vkr_instruction_set vkr_set_of_import(const vkr_ir *ir, vkr_id import);
+
+#endif

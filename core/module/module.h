@@ -1,0 +1,16 @@
+#ifndef VKR_MODULE_H
+#define VKR_MODULE_H
+
+#include "module/ir.h"
+
+typedef struct vkr_locals vkr_locals;
+
+/* Shared between threads. To query it, copy `ir` by assignment and give the copy your arena. */
+struct vkrefit_module {
+    vkr_arena arena;
+    vkr_ir ir;
+    const vkr_locals *locals;
+    uint32_t features; /* vkrefit_feature bits */
+};
+
+#endif
