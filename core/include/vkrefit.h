@@ -148,6 +148,148 @@ VKREFIT_API vkrefit_status vkrefit_module_rewrite(const vkrefit_module *module,
 /* Accepts NULL. */
 VKREFIT_API void vkrefit_output_destroy(vkrefit_output *output);
 
+/* ---- Reflection ----
+ *
+ * Everything that a reflection points to lives as long as it does. No pointer is NULL unless its
+ * comment says so. Names are the module's own bytes, which need not be printable or UTF-8, and are
+ * "" where it has none. Enumerations may gain values. */
+
+/* A number that the module does not give. */
+#define VKREFIT_ABSENT UINT32_MAX
+
+typedef enum vkrefit_type_kind {
+    VKREFIT_TYPE_OTHER = 0,
+    VKREFIT_TYPE_BOOL = 1,
+    VKREFIT_TYPE_INT = 2,
+    VKREFIT_TYPE_UINT = 3,
+    VKREFIT_TYPE_FLOAT = 4,
+    VKREFIT_TYPE_VECTOR = 5,
+    VKREFIT_TYPE_MATRIX = 6,
+    VKREFIT_TYPE_ARRAY = 7,
+    VKREFIT_TYPE_RUNTIME_ARRAY = 8,
+    VKREFIT_TYPE_STRUCT = 9,
+    VKREFIT_TYPE_POINTER = 10, /* a buffer device address */
+    VKREFIT_TYPE_IMAGE = 11,
+    VKREFIT_TYPE_SAMPLER = 12,
+    VKREFIT_TYPE_SAMPLED_IMAGE = 13,
+    VKREFIT_TYPE_ACCELERATION_STRUCTURE = 14,
+} vkrefit_type_kind;
+
+typedef enum vkrefit_qualifier {
+    VKREFIT_QUALIFIER_READ_ONLY = 1 << 0,
+    VKREFIT_QUALIFIER_WRITE_ONLY = 1 << 1,
+    VKREFIT_QUALIFIER_ROW_MAJOR = 1 << 2,
+    VKREFIT_QUALIFIER_FLAT = 1 << 3,
+    VKREFIT_QUALIFIER_PATCH = 1 << 4,
+} vkrefit_qualifier;
+
+typedef struct vkrefit_type vkrefit_type;
+
+typedef struct vkrefit_member {
+    const char *name;
+    const vkrefit_type *type;
+    uint64_t size;                          /* as the type's, but matrices have one here */
+    uint32_t offset, matrix_stride;         /* in bytes, or VKREFIT_ABSENT */
+    uint32_t location, component, built_in; /* or VKREFIT_ABSENT; built_in is a SpvBuiltIn */
+    uint32_t qualifiers;                    /* vkrefit_qualifier bits */
+} vkrefit_member;
+
+/* Types are shared, and pointers can lead back to where they start. To visit each type once, go
+ * through the reflection's `types`. */
+struct vkrefit_type {
+    vkrefit_type_kind kind;
+    uint32_t index; /* in the reflection's `types` */
+    const char *name;
+    /* NULL, or the component, column, array element, pointee, texel component or image. */
+    const vkrefit_type *element;
+    const vkrefit_member *const *members; /* of a struct; else NULL */
+    /* The bytes that it spans in a buffer, a runtime array counting as empty; 0 without a layout.
+     */
+    uint64_t size;
+    uint32_t count; /* of components, columns, elements (as specialized; 0: unknown) or members */
+    uint32_t width; /* of a number, in bits */
+    uint32_t encoding; /* of a float: a SpvFPEncoding, or VKREFIT_ABSENT for IEEE 754 */
+    uint32_t stride;   /* of an array, or VKREFIT_ABSENT */
+    uint32_t features; /* vkrefit_feature bits of the numbers that it holds, not those pointed to */
+    uint32_t image_dim, image_format; /* of an image: a SpvDim and a SpvImageFormat */
+    bool image_arrayed, image_multisampled, image_storage;
+};
+
+typedef struct vkrefit_constant {
+    const char *name;
+    const vkrefit_type *type;
+    uint64_t default_bits, bits; /* before and after the specialization, extended with zeros */
+    uint32_t constant_id;
+    uint32_t size; /* for its vkrefit_spec_entry */
+} vkrefit_constant;
+
+typedef struct vkrefit_variable {
+    const char *name;
+    const vkrefit_type *type;
+    uint32_t storage_class; /* a SpvStorageClass */
+    /* VkShaderStageFlags of the entry points whose specialized and pruned code refers to it. */
+    uint32_t used_stages;
+    uint32_t qualifiers; /* vkrefit_qualifier bits, also if all members have it */
+    uint32_t location, component, built_in; /* or VKREFIT_ABSENT; built_in is a SpvBuiltIn */
+    uint32_t set, binding;                  /* or VKREFIT_ABSENT */
+    uint32_t descriptor_type;               /* a VkDescriptorType, or VKREFIT_ABSENT */
+    uint32_t descriptor_count;              /* 0 for a runtime array */
+} vkrefit_variable;
+
+typedef struct vkrefit_entry_point {
+    const char *name;
+    const vkrefit_variable *const *inputs, *const *outputs;
+    uint32_t input_count, output_count;
+    uint32_t stage;                      /* a VkShaderStageFlagBits */
+    uint32_t local_size[3];              /* as specialized; 0 in a stage without workgroups */
+    uint32_t local_size_constant_ids[3]; /* or VKREFIT_ABSENT */
+} vkrefit_entry_point;
+
+typedef struct vkrefit_function {
+    const char *name;
+    uint32_t used_stages; /* as a variable's */
+    /* Instructions that take or give doubles: as given, and once specialized and pruned. */
+    uint32_t fp64_instructions, used_fp64_instructions;
+} vkrefit_function;
+
+/* Lists are in the module's order. */
+typedef struct vkrefit_reflection {
+    const vkrefit_entry_point *const *entry_points;
+    const vkrefit_constant *const *constants; /* several may share a constant_id */
+    const vkrefit_variable *const *variables; /* all that are outside functions */
+    const vkrefit_function *const *functions;
+    const vkrefit_type *const *types;
+    uint32_t entry_point_count, constant_count, variable_count, function_count, type_count;
+    uint32_t spirv_version; /* as in the module's header: 0x00010300 is 1.3 */
+    uint32_t features;      /* vkrefit_feature bits that the module declares */
+    uint32_t used_features; /* those that it still needs once specialized and pruned */
+} vkrefit_reflection;
+
+typedef enum vkrefit_reflect_flag {
+    /* Quicker: gives `constants` alone, with their defaults, and ignores the specialization. */
+    VKREFIT_REFLECT_CONSTANTS_ONLY = 1 << 0,
+} vkrefit_reflect_flag;
+
+/* The fields mean what they do in vkrefit_rewrite_params. */
+typedef struct vkrefit_reflect_params {
+    size_t struct_size;
+    const char *entry_point;
+    uint32_t stages;
+    uint32_t flags; /* vkrefit_reflect_flag bits */
+    const vkrefit_specialization *specialization;
+    const vkrefit_allocator *allocator;
+} vkrefit_reflect_params;
+
+/* The result outlives the module. On failure *reflection is NULL. A module that a rewrite would
+ * pass through is VKREFIT_ERROR_UNSUPPORTED. */
+VKREFIT_API vkrefit_status vkrefit_module_reflect(const vkrefit_module *module,
+                                                  const vkrefit_reflect_params *params,
+                                                  vkrefit_reflection **reflection,
+                                                  vkrefit_error *error);
+
+/* Accepts NULL. */
+VKREFIT_API void vkrefit_reflection_destroy(vkrefit_reflection *reflection);
+
 #ifdef __cplusplus
 }
 #endif
