@@ -34,3 +34,8 @@ endif()
 include(cmake/Dependencies.cmake)
 
 add_subdirectory(core)
+
+if(VKREFIT_BUILD_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()
