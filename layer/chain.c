@@ -1,0 +1,48 @@
+#include "chain.h"
+
+#include "platform.h"
+#include "registry.h"
+
+/* Several times the largest structure that extends a create-info. */
+enum {
+    UNKNOWN_STRUCTURE_SIZE = 2048
+};
+
+void *chain_find(const void *chain, VkStructureType type)
+{
+    const VkBaseInStructure *node = chain;
+    while (node && node->sType != type)
+        node = node->pNext;
+    return (void *)node;
+}
+
+static VkBaseInStructure *copy_node(struct scratch *scratch, const VkBaseInStructure *node)
+{
+    size_t size = node->sType == VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO
+                      ? sizeof(VkLayerDeviceCreateInfo)
+                      : registry_structure_size(node->sType);
+    if (size)
+        return scratch_copy(scratch, node, 1, size);
+
+    /* A structure newer than our headers can be neither dropped nor relinked in place. Whatever its
+     * size, all of it is readable, so a generous copy of what is readable holds it. */
+    void *copy = scratch_allocate(scratch, 1, UNKNOWN_STRUCTURE_SIZE);
+    if (!copy || platform_copy_readable(copy, node, UNKNOWN_STRUCTURE_SIZE) < sizeof *node)
+        return NULL;
+    return copy;
+}
+
+void *chain_edit(struct scratch *scratch, const void **chain, VkStructureType type)
+{
+    VkBaseInStructure head = {.pNext = *chain};
+    VkBaseInStructure *last = &head;
+    do {
+        VkBaseInStructure *copy = copy_node(scratch, last->pNext);
+        if (!copy)
+            return NULL;
+        last->pNext = copy;
+        last = copy;
+    } while (last->sType != type);
+    *chain = head.pNext;
+    return last;
+}

@@ -1,0 +1,14 @@
+/* Reading pNext chains, and changing them without writing to the application's memory. */
+#ifndef VKREFIT_LAYER_CHAIN_H
+#define VKREFIT_LAYER_CHAIN_H
+
+#include "memory.h"
+
+/* The first structure of that type from `chain` on, or NULL. Writable only if the chain is. */
+void *chain_find(const void *chain, VkStructureType type);
+
+/* Makes the structure of that type writable, by copying it and those before it; the rest of the
+ * chain is shared. It must be in the chain. NULL: out of memory, and *chain is as it was. */
+void *chain_edit(struct scratch *scratch, const void **chain, VkStructureType type);
+
+#endif

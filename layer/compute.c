@@ -1,0 +1,43 @@
+#include "batch.h"
+
+static VkResult prepare(struct call *call, void *copy)
+{
+    VkComputePipelineCreateInfo *info = copy;
+    return pipeline_is_binary(info) ? VK_SUCCESS : call_prepare_stage(call, &info->stage);
+}
+
+const struct pipeline_family compute_family = PIPELINE_FAMILY(VkComputePipelineCreateInfo, prepare);
+
+VKAPI_ATTR VkResult VKAPI_CALL hook_CreateComputePipelines(VkDevice handle, VkPipelineCache cache,
+                                                           uint32_t count,
+                                                           const VkComputePipelineCreateInfo *infos,
+                                                           const VkAllocationCallbacks *allocator,
+                                                           VkPipeline *pipelines)
+{
+    struct device *device = device_of(handle);
+    struct call *call = call_begin(device, allocator);
+    struct batch batch = batch_prepare(call, &compute_family, count, infos, pipelines);
+    VkResult result = VK_SUCCESS;
+    if (batch.count)
+        result = device->next.CreateComputePipelines(handle, cache, batch.count, batch.infos,
+                                                     allocator, pipelines);
+    result = batch_finish(&batch, result);
+    call_end(call);
+    return result;
+}
+
+#ifdef VK_NV_device_generated_commands_compute
+/* The driver must size the pipeline that it will be asked to create. */
+VKAPI_ATTR void VKAPI_CALL hook_GetPipelineIndirectMemoryRequirementsNV(
+    VkDevice handle, const VkComputePipelineCreateInfo *info, VkMemoryRequirements2 *requirements)
+{
+    struct device *device = device_of(handle);
+    struct call *call = call_begin(device, NULL);
+    VkComputePipelineCreateInfo copy = *info;
+    if (call && prepare(call, &copy) == VK_SUCCESS)
+        device->next.GetPipelineIndirectMemoryRequirementsNV(handle, &copy, requirements);
+    else /* This command cannot fail, but the pipeline's creation will. */
+        requirements->memoryRequirements = (VkMemoryRequirements){1, 1, UINT32_MAX};
+    call_end(call);
+}
+#endif

@@ -1,0 +1,142 @@
+/* dump_dir: ID.in.spv, ID.out.spv, and ID.sh, which makes ID.again.spv as the layer made the out. */
+#include "log.h"
+#include "shader.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+
+enum {
+    PATH_SIZE = SETTINGS_PATH_SIZE + 64
+};
+
+/* Written under a name of its own and then renamed, as other threads and processes may be dumping
+ * the same shader. */
+struct dump_file {
+    const struct instance *instance;
+    FILE *stream;
+    char path[PATH_SIZE], temporary[PATH_SIZE];
+};
+
+static void make_folders(const char *folder)
+{
+    char path[SETTINGS_PATH_SIZE];
+    copy_text(path, sizeof path, folder);
+    for (char *c = path + 1; *c; c++) {
+        char separator = *c;
+        if (separator == '/' || separator == '\\') {
+            *c = '\0';
+            platform_make_folder(path);
+            *c = separator;
+        }
+    }
+    platform_make_folder(path);
+}
+
+static void complain(const struct dump_file *file)
+{
+    log_line(file->instance, LEVEL_WARN, "cannot write %s: %s", file->path, strerror(errno));
+}
+
+static bool begin_file(struct dump_file *file, const char *id, const char *suffix)
+{
+    static atomic_uint serial;
+    const char *folder = file->instance->settings.dump_dir;
+    (void)snprintf(file->path, sizeof file->path, "%s/%s%s", folder, id, suffix);
+    (void)snprintf(file->temporary, sizeof file->temporary, "%s/.%" PRIu32 "-%u.part", folder,
+                   platform_process_id(), serial++);
+    file->stream = fopen(file->temporary, "wb");
+    if (!file->stream)
+        complain(file);
+    return file->stream != NULL;
+}
+
+static bool end_file(struct dump_file *file)
+{
+    bool written = !ferror(file->stream);
+    if (!fclose(file->stream) && written && platform_replace_file(file->temporary, file->path))
+        return true;
+    complain(file);
+    (void)remove(file->temporary);
+    return false;
+}
+
+static bool save(struct dump_file *file, const char *id, const char *suffix, const void *bytes,
+                 size_t size)
+{
+    if (!begin_file(file, id, suffix))
+        return false;
+    (void)fwrite(bytes, 1, size, file->stream);
+    return end_file(file);
+}
+
+/* The tool takes an unknown constant for a mistake, where Vulkan ignores it. */
+static bool declares_constant(const struct shader *shader, uint32_t constant_id)
+{
+    enum {
+        HEADER_WORDS = 5,
+        OP_DECORATE_OF_4_WORDS = 4 << 16 | 71,
+        DECORATION_SPEC_ID = 1,
+    };
+    const uint32_t *words = shader->code;
+    size_t count = shader->size / sizeof *words;
+    for (size_t i = HEADER_WORDS; i + 4 <= count && words[i] >> 16; i += words[i] >> 16)
+        if (words[i] == OP_DECORATE_OF_4_WORDS && words[i + 2] == DECORATION_SPEC_ID &&
+            words[i + 3] == constant_id)
+            return true;
+    return false;
+}
+
+static void write_constants(FILE *stream, const struct shader *shader)
+{
+    const VkSpecializationInfo *info = shader->specialization;
+    for (uint32_t i = 0; info && i < info->mapEntryCount; i++) {
+        const VkSpecializationMapEntry *entry = &info->pMapEntries[i];
+        const void *value = shader_constant(info, entry);
+        uint64_t bits = 0;
+        if (!value || entry->size > sizeof bits || !declares_constant(shader, entry->constantID))
+            continue;
+        memcpy(&bits, value, entry->size);
+        (void)fprintf(stream, " --spec %" PRIu32 "=bits:0x%" PRIx64, entry->constantID, bits);
+    }
+}
+
+static void write_quoted(FILE *stream, const char *text)
+{
+    (void)fputc('\'', stream);
+    for (const char *c = text; *c; c++)
+        (void)(*c == '\'' ? fputs("'\\''", stream) : fputc(*c, stream));
+    (void)fputc('\'', stream);
+}
+
+static void write_options(FILE *stream, const struct shader *shader,
+                          const vkrefit_rewrite_params *params)
+{
+    (void)fputs(" --entry ", stream);
+    write_quoted(stream, params->entry_point);
+    if (params->stages)
+        (void)fprintf(stream, " --stage %s", shader_stage_name(shader->stage));
+    write_constants(stream, shader);
+    (void)fprintf(stream, " --fp64 %s --int64 %s%s%s%s",
+                  params->fp64 ? settings_precision_name(params->fp64 - VKREFIT_FP64_EXACT) : "keep",
+                  params->int64 ? "exact" : "keep",
+                  params->device_features & VKREFIT_FEATURE_INT64 ? " --device-int64" : "",
+                  params->flags & VKREFIT_REWRITE_NO_OPTIMIZE ? " --no-optimize" : "",
+                  params->flags & VKREFIT_REWRITE_STRIP ? " --strip" : "");
+}
+
+void dump_shader(const struct instance *instance, const char *id, const struct shader *shader,
+                 const vkrefit_rewrite_params *params, const void *sent, size_t sent_size)
+{
+    struct dump_file file = {.instance = instance};
+    make_folders(instance->settings.dump_dir);
+    if (!save(&file, id, ".in.spv", shader->code, shader->size) ||
+        (sent && !save(&file, id, ".out.spv", sent, sent_size)) || !begin_file(&file, id, ".sh"))
+        return;
+    (void)fputs("#!/bin/sh\ncd -- \"$(dirname -- \"$0\")\" || exit\n", file.stream);
+    (void)fputs(params ? "vkrefit rewrite" : "cp", file.stream);
+    if (params)
+        write_options(file.stream, shader, params);
+    (void)fprintf(file.stream, " %s.in.spv %s%s.again.spv\n", id, params ? "-o " : "", id);
+    end_file(&file);
+}

@@ -1,0 +1,150 @@
+/* The lists that the layer gives or changes: layers, extensions and tools. */
+#include "log.h"
+
+#include <string.h>
+
+/* Answers a query of Vulkan's two-call kind. */
+static VkResult give_list(const void *items, uint32_t available, size_t size, uint32_t *count,
+                          void *output)
+{
+    if (!output || *count > available)
+        *count = available;
+    if (output && items)
+        memcpy(output, items, *count * size);
+    return *count < available ? VK_INCOMPLETE : VK_SUCCESS;
+}
+
+static bool is_ours(const char *layer)
+{
+    return layer && !strcmp(layer, LAYER_NAME);
+}
+
+/* ---- The layer itself, for loaders that read no manifest ---- */
+
+VKAPI_ATTR VkResult VKAPI_CALL hook_EnumerateInstanceLayerProperties(uint32_t *count,
+                                                                     VkLayerProperties *layers)
+{
+    static const VkLayerProperties own = {LAYER_NAME, VK_MAKE_API_VERSION(0, 1, 4, 341), 1,
+                                          LAYER_DESCRIPTION};
+    return give_list(&own, 1, sizeof own, count, layers);
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL hook_EnumerateDeviceLayerProperties(VkPhysicalDevice physical,
+                                                                   uint32_t *count,
+                                                                   VkLayerProperties *layers)
+{
+    (void)physical;
+    return hook_EnumerateInstanceLayerProperties(count, layers);
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL hook_EnumerateInstanceExtensionProperties(
+    const char *layer, uint32_t *count, VkExtensionProperties *extensions)
+{
+    static const VkExtensionProperties own = {"VK_EXT_layer_settings", 2};
+    return is_ours(layer) ? give_list(&own, 1, sizeof own, count, extensions)
+                          : VK_ERROR_LAYER_NOT_PRESENT;
+}
+
+/* ---- Device extensions ---- */
+
+static const struct withheld_extension *find_withheld(const struct plan *plan, const char *name)
+{
+    for (const struct withheld_extension *e = registry_withheld_extensions; e->name; e++)
+        if ((e->when & plan->emulated) && !strcmp(e->name, name))
+            return e;
+    return NULL;
+}
+
+bool extension_is_withheld(const struct plan *plan, const char *name)
+{
+    return find_withheld(plan, name) != NULL;
+}
+
+static void report_once(struct instance *instance, const struct withheld_extension *extension)
+{
+    unsigned bit = 1U << (size_t)(extension - registry_withheld_extensions) % 32;
+    if (atomic_fetch_or(&instance->hidden_reported, bit) & bit)
+        return;
+    log_line(instance, LEVEL_INFO, "hiding %s, %s", extension->name,
+             extension->when & VKREFIT_FEATURE_FLOAT64
+                 ? "which carries shaders that this build cannot rewrite"
+                 : "which needs native 64-bit integers");
+}
+
+static uint32_t drop_withheld(struct instance *instance, const struct plan *plan,
+                              VkExtensionProperties *extensions, uint32_t count)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const struct withheld_extension *found = find_withheld(plan, extensions[i].extensionName);
+        if (found)
+            report_once(instance, found);
+        else
+            extensions[kept++] = extensions[i];
+    }
+    return kept;
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL hook_EnumerateDeviceExtensionProperties(
+    VkPhysicalDevice physical, const char *layer, uint32_t *count, VkExtensionProperties *extensions)
+{
+    if (is_ours(layer))
+        return give_list(NULL, 0, 0, count, extensions);
+    struct instance *instance = instance_of(physical);
+    if (!instance)
+        return VK_ERROR_LAYER_NOT_PRESENT;
+    PFN_vkEnumerateDeviceExtensionProperties next =
+        instance->next.EnumerateDeviceExtensionProperties;
+    struct plan plan = plan_for(instance, physical);
+    if (!plan.emulated)
+        return next(physical, layer, count, extensions);
+
+    uint32_t total = 0;
+    VkResult result = next(physical, layer, &total, NULL);
+    if (result != VK_SUCCESS)
+        return result;
+    struct scratch scratch = {
+        .heap = heap_select(NULL, &instance->heap, VK_SYSTEM_ALLOCATION_SCOPE_COMMAND)};
+    VkExtensionProperties *all = scratch_allocate(&scratch, total, sizeof *all);
+    result = all ? next(physical, layer, &total, all) : VK_ERROR_OUT_OF_HOST_MEMORY;
+    if (result >= VK_SUCCESS)
+        result = give_list(all, drop_withheld(instance, &plan, all, total), sizeof *all, count,
+                           extensions);
+    scratch_release(&scratch);
+    return result;
+}
+
+/* ---- Tools ---- */
+
+static VkResult list_tools(PFN_vkGetPhysicalDeviceToolProperties next, VkPhysicalDevice physical,
+                           uint32_t *count, VkPhysicalDeviceToolProperties *tools)
+{
+    if (tools && !*count)
+        return VK_INCOMPLETE;
+    uint32_t others = tools ? *count - 1 : 0;
+    VkResult result = next(physical, &others, tools ? tools + 1 : NULL);
+    *count = others + 1;
+    if (tools) {
+        copy_text(tools->name, sizeof tools->name, "vkrefit");
+        copy_text(tools->version, sizeof tools->version, vkrefit_version());
+        copy_text(tools->description, sizeof tools->description, LAYER_DESCRIPTION);
+        copy_text(tools->layer, sizeof tools->layer, LAYER_NAME);
+        tools->purposes =
+            VK_TOOL_PURPOSE_ADDITIONAL_FEATURES_BIT | VK_TOOL_PURPOSE_MODIFYING_FEATURES_BIT;
+    }
+    return result;
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL hook_GetPhysicalDeviceToolProperties(
+    VkPhysicalDevice physical, uint32_t *count, VkPhysicalDeviceToolProperties *tools)
+{
+    return list_tools(instance_of(physical)->next.GetPhysicalDeviceToolProperties, physical, count,
+                      tools);
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL hook_GetPhysicalDeviceToolPropertiesEXT(
+    VkPhysicalDevice physical, uint32_t *count, VkPhysicalDeviceToolProperties *tools)
+{
+    return list_tools(instance_of(physical)->next.GetPhysicalDeviceToolPropertiesEXT, physical,
+                      count, tools);
+}

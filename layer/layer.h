@@ -1,0 +1,118 @@
+/* The layer's record of each instance and device. */
+#ifndef VKREFIT_LAYER_LAYER_H
+#define VKREFIT_LAYER_LAYER_H
+
+#include "cache.h"
+#include "registry.h"
+#include "settings.h"
+
+#include <stdio.h>
+
+#define LAYER_NAME "VK_LAYER_VKREFIT_shader_rewrite"
+#define LAYER_DESCRIPTION "Specializes shaders and emulates 64-bit types"
+
+#define NEXT_COMMAND(name, when, hook) PFN_vk##name name;
+
+struct instance {
+    struct table_node node;
+    VkInstance handle;
+    struct heap heap;
+    struct {
+        PFN_vkGetInstanceProcAddr GetInstanceProcAddr;
+        INSTANCE_COMMANDS(NEXT_COMMAND)
+    } next;
+    bool disabled;
+    bool has_debug_utils;
+    struct settings settings;
+    FILE *log_file;              /* NULL: the platform's own log */
+    atomic_uint hidden_reported; /* a bit for each withheld extension that the log has named */
+};
+
+/* What the settings mean for one physical device. The masks are of vkrefit_feature bits. */
+struct plan {
+    uint32_t native;   /* what the driver has */
+    uint32_t emulated; /* what the layer lowers */
+    uint32_t barred;   /* what must not reach the driver */
+    uint32_t borrowed; /* what the layer enables so that emulation can use it */
+    bool active;       /* whether the layer has any business with shaders */
+    struct key salt;   /* differs whenever the rewritten code may */
+};
+
+/* What became of a shader stage. */
+enum outcome {
+    OUTCOME_REWRITTEN,
+    OUTCOME_CACHED,
+    OUTCOME_UNCHANGED,
+    OUTCOME_REFUSED,
+    OUTCOME_COUNT,
+};
+
+struct device {
+    struct table_node node;
+    VkDevice handle;
+    struct instance *instance;
+    struct heap heap;
+    struct {
+        PFN_vkGetDeviceProcAddr GetDeviceProcAddr;
+        DEVICE_COMMANDS(NEXT_COMMAND)
+    } next;
+    struct plan plan;
+    bool has_identifiers;
+    uint32_t max_attributes, max_attribute_offset;
+    char name[VK_MAX_PHYSICAL_DEVICE_NAME_SIZE];
+    struct cache cache;
+
+    platform_lock lock; /* guards what follows; never held across a rewrite or a driver call */
+    struct table modules, sources, deferred_calls;
+    uint64_t outcomes[OUTCOME_COUNT], rewrite_nanoseconds;
+};
+
+/* ---- dispatch.c ---- */
+
+/* Fill in `next` from its first member, and make the record known. */
+void instance_register(struct instance *instance);
+void device_register(struct device *device);
+
+void instance_unregister(struct instance *instance);
+void device_unregister(struct device *device);
+
+/* These take the object, or any dispatchable object that belongs to it. */
+struct instance *instance_of(const void *dispatchable);
+struct device *device_of(const void *dispatchable);
+
+VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL hook_GetInstanceProcAddr(VkInstance handle,
+                                                                  const char *name);
+VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL hook_GetDeviceProcAddr(VkDevice handle, const char *name);
+
+/* ---- instance.c ---- */
+
+VKAPI_ATTR VkResult VKAPI_CALL hook_CreateInstance(const VkInstanceCreateInfo *info,
+                                                   const VkAllocationCallbacks *allocator,
+                                                   VkInstance *handle);
+
+/* ---- settings_sources.c ---- */
+
+/* Reads the settings from all their sources, and opens the log. */
+void instance_configure(struct instance *instance, const VkInstanceCreateInfo *info);
+
+/* ---- features.c ---- */
+
+struct plan plan_for(const struct instance *instance, VkPhysicalDevice physical);
+
+/* Turns a copy of the application's request into the one for the driver. */
+VkResult features_translate_request(const struct device *device, struct scratch *scratch,
+                                    VkDeviceCreateInfo *info);
+
+/* ---- enumerate.c ---- */
+
+bool extension_is_withheld(const struct plan *plan, const char *name);
+
+VKAPI_ATTR VkResult VKAPI_CALL hook_EnumerateInstanceLayerProperties(uint32_t *count,
+                                                                     VkLayerProperties *layers);
+VKAPI_ATTR VkResult VKAPI_CALL hook_EnumerateDeviceLayerProperties(VkPhysicalDevice physical,
+                                                                   uint32_t *count,
+                                                                   VkLayerProperties *layers);
+VKAPI_ATTR VkResult VKAPI_CALL hook_EnumerateInstanceExtensionProperties(
+    const char *layer, uint32_t *count, VkExtensionProperties *extensions);
+
+#endif

@@ -1,0 +1,266 @@
+#include "modules.h"
+
+#include "log.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* Code, stored once however many modules have it. */
+struct source {
+    struct table_node node; /* keyed on the code */
+    uint32_t modules;
+    _Atomic(vkrefit_module *) parsed;
+    size_t size;
+    uint32_t code[];
+};
+
+struct module {
+    struct table_node node; /* keyed on the handle */
+    uint32_t creations;     /* a driver may give one handle for equal modules */
+    struct source *source;
+    char *name;
+};
+
+/* ---- Sources ---- */
+
+/* Takes a reference to the known source of that hash; failing that, makes `fresh` known. */
+static struct source *share_source(struct device *device, struct key hash, struct source *fresh)
+{
+    platform_acquire(&device->lock);
+    struct source *source = table_find(&device->sources, hash);
+    if (!source && fresh) {
+        source = fresh;
+        table_insert(&device->sources, &source->node, &device->heap);
+    }
+    if (source)
+        source->modules++;
+    platform_release(&device->lock);
+    return source;
+}
+
+static struct source *acquire_source(struct device *device, const void *code, size_t size)
+{
+    struct key hash = key_of_bytes(code, size);
+    struct source *source = share_source(device, hash, NULL);
+    struct source *fresh = source ? NULL : heap_allocate(&device->heap, sizeof *fresh + size);
+    if (!fresh)
+        return source;
+    *fresh = (struct source){.node.key = hash, .size = size};
+    if (size)
+        memcpy(fresh->code, code, size);
+    source = share_source(device, hash, fresh);
+    if (source != fresh)
+        heap_release(&device->heap, fresh);
+    return source;
+}
+
+static void release_source(struct device *device, struct source *source)
+{
+    platform_acquire(&device->lock);
+    bool last = --source->modules == 0;
+    if (last)
+        table_remove(&device->sources, source->node.key);
+    platform_release(&device->lock);
+    if (last) {
+        vkrefit_module_destroy(source->parsed);
+        heap_release(&device->heap, source);
+    }
+}
+
+/* ---- Modules ---- */
+
+static void free_module(struct device *device, struct module *module)
+{
+    if (module->source)
+        release_source(device, module->source);
+    heap_release(&device->heap, module->name);
+    heap_release(&device->heap, module);
+}
+
+/* Code that the driver must not see cannot be rewritten yet, for want of its constants. An empty
+ * shader holds its place; its entry point is named after the code, so that no two share a handle
+ * and no pipeline can run one by accident. */
+static VkResult create_placeholder(const struct device *device, VkShaderModuleCreateInfo info,
+                                   struct key hash, const VkAllocationCallbacks *allocator,
+                                   VkShaderModule *handle)
+{
+    enum {
+        NAME_WORD = 13,
+        NAME_WORDS = 9,
+    };
+    // clang-format off
+    uint32_t code[] = {
+        0x07230203, 0x00010000, 0, 5, 0,               /* SPIR-V 1.0, IDs below 5 */
+        2 << 16 | 17, 1,                               /* OpCapability Shader */
+        3 << 16 | 14, 0, 1,                            /* OpMemoryModel Logical GLSL450 */
+        12 << 16 | 15, 5, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, /* OpEntryPoint GLCompute %1 NAME */
+        6 << 16 | 16, 1, 17, 1, 1, 1,                  /* OpExecutionMode %1 LocalSize 1 1 1 */
+        2 << 16 | 19, 2,                               /* %2 = OpTypeVoid */
+        3 << 16 | 33, 3, 2,                            /* %3 = OpTypeFunction %2 */
+        5 << 16 | 54, 2, 1, 0, 3,                      /* %1 = OpFunction %2 None %3 */
+        2 << 16 | 248, 4,                              /* %4 = OpLabel */
+        1 << 16 | 253,                                 /* OpReturn */
+        1 << 16 | 56,                                  /* OpFunctionEnd */
+    };
+    // clang-format on
+    (void)snprintf((char *)&code[NAME_WORD], NAME_WORDS * sizeof *code, "%016" PRIx64 "%016" PRIx64,
+                   hash.low, hash.high);
+    info.pCode = code;
+    info.codeSize = sizeof code;
+    return device->next.CreateShaderModule(device->handle, &info, allocator, handle);
+}
+
+/* False if the handle was known already. */
+static bool remember(struct device *device, struct module *module, VkShaderModule handle)
+{
+    module->node.key = key_of_handle(HANDLE_BITS(handle));
+    platform_acquire(&device->lock);
+    struct module *known = table_find(&device->modules, module->node.key);
+    if (known)
+        known->creations++;
+    else
+        table_insert(&device->modules, &module->node, &device->heap);
+    platform_release(&device->lock);
+    return !known;
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL hook_CreateShaderModule(VkDevice device_handle,
+                                                       const VkShaderModuleCreateInfo *info,
+                                                       const VkAllocationCallbacks *allocator,
+                                                       VkShaderModule *handle)
+{
+    struct device *device = device_of(device_handle);
+    struct module *module = heap_allocate(&device->heap, sizeof *module);
+    if (!module)
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    *module = (struct module){.creations = 1,
+                              .source = acquire_source(device, info->pCode, info->codeSize)};
+    VkResult result;
+    if (!module->source)
+        result = VK_ERROR_OUT_OF_HOST_MEMORY;
+    else if (shader_is_barred(device, info->pCode, info->codeSize))
+        result = create_placeholder(device, *info, module->source->node.key, allocator, handle);
+    else
+        result = device->next.CreateShaderModule(device_handle, info, allocator, handle);
+    if (result != VK_SUCCESS || !remember(device, module, *handle))
+        free_module(device, module);
+    return result;
+}
+
+VKAPI_ATTR void VKAPI_CALL hook_DestroyShaderModule(VkDevice device_handle, VkShaderModule handle,
+                                                    const VkAllocationCallbacks *allocator)
+{
+    struct device *device = device_of(device_handle);
+    struct key key = key_of_handle(HANDLE_BITS(handle));
+    /* Before the driver is free to give the handle to another thread. */
+    platform_acquire(&device->lock);
+    struct module *module = table_find(&device->modules, key);
+    bool last = module && --module->creations == 0;
+    if (last)
+        table_remove(&device->modules, key);
+    platform_release(&device->lock);
+    if (last)
+        free_module(device, module);
+    device->next.DestroyShaderModule(device_handle, handle, allocator);
+}
+
+bool module_describe(struct device *device, VkShaderModule handle, struct shader *shader)
+{
+    platform_acquire(&device->lock);
+    const struct module *module = table_find(&device->modules, key_of_handle(HANDLE_BITS(handle)));
+    if (module) {
+        shader->code = module->source->code;
+        shader->size = module->source->size;
+        shader->hash = module->source->node.key;
+        shader->parsed = &module->source->parsed;
+        shader->module = handle;
+        copy_text(shader->name, sizeof shader->name, module->name);
+    }
+    platform_release(&device->lock);
+    return module != NULL;
+}
+
+void modules_forget_all(struct device *device)
+{
+    for (struct table_node *node = table_drain(&device->modules, &device->heap), *next; node;
+         node = next) {
+        next = node->next;
+        free_module(device, (struct module *)node);
+    }
+    table_drain(&device->sources, &device->heap);
+}
+
+/* ---- Names ---- */
+
+/* Without memory, the layer's own messages lack the name; the driver still gets it. */
+static void rename_module(struct device *device, uint64_t handle, const char *name)
+{
+    size_t size = name ? strlen(name) + 1 : 0;
+    char *copy = size ? heap_allocate(&device->heap, size) : NULL;
+    if (copy)
+        memcpy(copy, name, size);
+    platform_acquire(&device->lock);
+    struct module *module = table_find(&device->modules, key_of_handle(handle));
+    char *unused = module ? module->name : copy;
+    if (module)
+        module->name = copy;
+    platform_release(&device->lock);
+    heap_release(&device->heap, unused);
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL
+hook_SetDebugUtilsObjectNameEXT(VkDevice handle, const VkDebugUtilsObjectNameInfoEXT *info)
+{
+    struct device *device = device_of(handle);
+    if (info->objectType == VK_OBJECT_TYPE_SHADER_MODULE)
+        rename_module(device, info->objectHandle, info->pObjectName);
+    /* This belongs to an instance extension, so a loader may offer it where the device does not. */
+    PFN_vkSetDebugUtilsObjectNameEXT next = device->next.SetDebugUtilsObjectNameEXT;
+    return next ? next(handle, info) : VK_SUCCESS;
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL
+hook_DebugMarkerSetObjectNameEXT(VkDevice handle, const VkDebugMarkerObjectNameInfoEXT *info)
+{
+    struct device *device = device_of(handle);
+    if (info->objectType == VK_DEBUG_REPORT_OBJECT_TYPE_SHADER_MODULE_EXT)
+        rename_module(device, info->object, info->pObjectName);
+    return device->next.DebugMarkerSetObjectNameEXT(handle, info);
+}
+
+void module_name_below(const struct device *device, VkShaderModule handle, const char *name)
+{
+    if (!*name || !device->instance->has_debug_utils || !device->next.SetDebugUtilsObjectNameEXT)
+        return;
+    VkDebugUtilsObjectNameInfoEXT info = {
+        .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT,
+        .objectType = VK_OBJECT_TYPE_SHADER_MODULE,
+        .objectHandle = HANDLE_BITS(handle),
+        .pObjectName = name,
+    };
+    device->next.SetDebugUtilsObjectNameEXT(device->handle, &info);
+}
+
+/* ---- Identifiers ---- */
+
+/* The driver's identifier would name a placeholder, or code that no pipeline is made from. */
+static void give_identifier(struct key hash, VkShaderModuleIdentifierEXT *identifier)
+{
+    identifier->identifierSize = sizeof hash;
+    memcpy(identifier->identifier, &hash, sizeof hash);
+}
+
+VKAPI_ATTR void VKAPI_CALL hook_GetShaderModuleIdentifierEXT(
+    VkDevice device, VkShaderModule module, VkShaderModuleIdentifierEXT *identifier)
+{
+    struct shader shader = {0};
+    module_describe(device_of(device), module, &shader);
+    give_identifier(shader.hash, identifier);
+}
+
+VKAPI_ATTR void VKAPI_CALL hook_GetShaderModuleCreateInfoIdentifierEXT(
+    VkDevice device, const VkShaderModuleCreateInfo *info, VkShaderModuleIdentifierEXT *identifier)
+{
+    (void)device;
+    give_identifier(key_of_bytes(info->pCode, info->codeSize), identifier);
+}

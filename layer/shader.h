@@ -1,0 +1,45 @@
+/* One shader stage on its way to the driver: what it is, and its rewrite. */
+#ifndef VKREFIT_LAYER_SHADER_H
+#define VKREFIT_LAYER_SHADER_H
+
+#include "layer.h"
+
+enum {
+    SHADER_NAME_SIZE = 256
+};
+
+struct shader {
+    const void *code;
+    size_t size;
+    struct key hash;                   /* of the code */
+    _Atomic(vkrefit_module *) *parsed; /* where to share the parsed code; NULL: nowhere */
+    VkShaderModule module;             /* null if the code came without one */
+    char name[SHADER_NAME_SIZE];       /* the application's name for it, or empty */
+
+    VkShaderStageFlagBits stage;
+    const char *entry_point;
+    const VkSpecializationInfo *specialization;
+};
+
+/* Whether the driver must not see the code as it is. */
+bool shader_is_barred(const struct device *device, const void *code, size_t size);
+
+/* Gives the code to send in the shader's place, which takes no specialization, or NULL to send the
+ * shader as it came. Fails only for a barred shader. Temporary memory comes from `heap`. */
+VkResult shader_rewrite(struct device *device, const struct shader *shader, struct heap *heap,
+                        struct rewritten **rewritten);
+
+/* As `vkrefit rewrite --stage` spells it; NULL for a stage that the tool has no name for. */
+const char *shader_stage_name(VkShaderStageFlagBits stage);
+
+/* The bytes of a specialization entry; NULL if they lie outside the data. */
+const void *shader_constant(const VkSpecializationInfo *info, const VkSpecializationMapEntry *entry);
+
+/* ---- dump.c ---- */
+
+/* Saves the shader, what the driver got for it (NULL: nothing), and the command that does the same.
+ * `params` is NULL if the settings ask for no rewrite. */
+void dump_shader(const struct instance *instance, const char *id, const struct shader *shader,
+                 const vkrefit_rewrite_params *params, const void *sent, size_t sent_size);
+
+#endif
