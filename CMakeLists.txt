@@ -34,6 +34,9 @@ endif()
 include(cmake/Dependencies.cmake)
 
 add_subdirectory(core)
+if(VKREFIT_BUILD_LAYER)
+    add_subdirectory(layer)
+endif()
 
 if(VKREFIT_BUILD_TESTS)
     enable_testing()

@@ -18,7 +18,10 @@ struct pipeline_family {
     VkResult (*prepare)(struct call *call, void *info);
 };
 
-#define PIPELINE_FAMILY(type, prepare) {sizeof(type), offsetof(type, basePipelineIndex), prepare}
+#define PIPELINE_FAMILY(type, prepare)                           \
+    {                                                            \
+        sizeof(type), offsetof(type, basePipelineIndex), prepare \
+    }
 
 extern const struct pipeline_family compute_family, graphics_family, ray_tracing_family;
 

@@ -1,4 +1,5 @@
-/* dump_dir: ID.in.spv, ID.out.spv, and ID.sh, which makes ID.again.spv as the layer made the out. */
+/* dump_dir: ID.in.spv, ID.out.spv, and ID.sh, which makes ID.again.spv as the layer made the out.
+ */
 #include "log.h"
 #include "shader.h"
 
@@ -70,23 +71,6 @@ static bool save(struct dump_file *file, const char *id, const char *suffix, con
     return end_file(file);
 }
 
-/* The tool takes an unknown constant for a mistake, where Vulkan ignores it. */
-static bool declares_constant(const struct shader *shader, uint32_t constant_id)
-{
-    enum {
-        HEADER_WORDS = 5,
-        OP_DECORATE_OF_4_WORDS = 4 << 16 | 71,
-        DECORATION_SPEC_ID = 1,
-    };
-    const uint32_t *words = shader->code;
-    size_t count = shader->size / sizeof *words;
-    for (size_t i = HEADER_WORDS; i + 4 <= count && words[i] >> 16; i += words[i] >> 16)
-        if (words[i] == OP_DECORATE_OF_4_WORDS && words[i + 2] == DECORATION_SPEC_ID &&
-            words[i + 3] == constant_id)
-            return true;
-    return false;
-}
-
 static void write_constants(FILE *stream, const struct shader *shader)
 {
     const VkSpecializationInfo *info = shader->specialization;
@@ -94,7 +78,7 @@ static void write_constants(FILE *stream, const struct shader *shader)
         const VkSpecializationMapEntry *entry = &info->pMapEntries[i];
         const void *value = shader_constant(info, entry);
         uint64_t bits = 0;
-        if (!value || entry->size > sizeof bits || !declares_constant(shader, entry->constantID))
+        if (!value || entry->size > sizeof bits)
             continue;
         memcpy(&bits, value, entry->size);
         (void)fprintf(stream, " --spec %" PRIu32 "=bits:0x%" PRIx64, entry->constantID, bits);
@@ -114,11 +98,11 @@ static void write_options(FILE *stream, const struct shader *shader,
 {
     (void)fputs(" --entry ", stream);
     write_quoted(stream, params->entry_point);
-    if (params->stages)
-        (void)fprintf(stream, " --stage %s", shader_stage_name(shader->stage));
+    (void)fprintf(stream, " --stage 0x%" PRIx32 " --ignore-unknown-specs", params->stages);
     write_constants(stream, shader);
     (void)fprintf(stream, " --fp64 %s --int64 %s%s%s%s",
-                  params->fp64 ? settings_precision_name(params->fp64 - VKREFIT_FP64_EXACT) : "keep",
+                  params->fp64 ? settings_precision_name(params->fp64 - VKREFIT_FP64_EXACT)
+                               : "keep",
                   params->int64 ? "exact" : "keep",
                   params->device_features & VKREFIT_FEATURE_INT64 ? " --device-int64" : "",
                   params->flags & VKREFIT_REWRITE_NO_OPTIMIZE ? " --no-optimize" : "",

@@ -85,8 +85,9 @@ static uint32_t drop_withheld(struct instance *instance, const struct plan *plan
     return kept;
 }
 
-VKAPI_ATTR VkResult VKAPI_CALL hook_EnumerateDeviceExtensionProperties(
-    VkPhysicalDevice physical, const char *layer, uint32_t *count, VkExtensionProperties *extensions)
+VKAPI_ATTR VkResult VKAPI_CALL
+hook_EnumerateDeviceExtensionProperties(VkPhysicalDevice physical, const char *layer,
+                                        uint32_t *count, VkExtensionProperties *extensions)
 {
     if (is_ours(layer))
         return give_list(NULL, 0, 0, count, extensions);

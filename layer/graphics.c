@@ -84,10 +84,10 @@ static VkResult prepare(struct call *call, void *copy)
 const struct pipeline_family graphics_family =
     PIPELINE_FAMILY(VkGraphicsPipelineCreateInfo, prepare);
 
-VKAPI_ATTR VkResult VKAPI_CALL hook_CreateGraphicsPipelines(
-    VkDevice handle, VkPipelineCache cache, uint32_t count,
-    const VkGraphicsPipelineCreateInfo *infos, const VkAllocationCallbacks *allocator,
-    VkPipeline *pipelines)
+VKAPI_ATTR VkResult VKAPI_CALL
+hook_CreateGraphicsPipelines(VkDevice handle, VkPipelineCache cache, uint32_t count,
+                             const VkGraphicsPipelineCreateInfo *infos,
+                             const VkAllocationCallbacks *allocator, VkPipeline *pipelines)
 {
     struct device *device = device_of(handle);
     struct call *call = call_begin(device, allocator);

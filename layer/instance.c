@@ -41,7 +41,8 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateInstance(const VkInstanceCreateInfo *i
 
     PFN_vkGetInstanceProcAddr get = link->u.pLayerInfo->pfnNextGetInstanceProcAddr;
     link->u.pLayerInfo = link->u.pLayerInfo->pNext;
-    VkResult result = ((PFN_vkCreateInstance)get(NULL, "vkCreateInstance"))(info, allocator, handle);
+    VkResult result =
+        ((PFN_vkCreateInstance)get(NULL, "vkCreateInstance"))(info, allocator, handle);
     if (result != VK_SUCCESS) {
         heap_release(&heap, instance);
         return result;

@@ -4,13 +4,13 @@
 
 /* A macro, because two structures have these members. Only exact arithmetic keeps every subnormal
  * and signed zero, and rounds correctly. */
-#define SET_FLOAT_CONTROLS(properties, exact)                                                      \
-    do {                                                                                           \
-        (properties)->shaderSignedZeroInfNanPreserveFloat64 = exact;                               \
-        (properties)->shaderDenormPreserveFloat64 = exact;                                         \
-        (properties)->shaderRoundingModeRTEFloat64 = exact;                                        \
-        (properties)->shaderDenormFlushToZeroFloat64 = VK_FALSE;                                   \
-        (properties)->shaderRoundingModeRTZFloat64 = VK_FALSE;                                     \
+#define SET_FLOAT_CONTROLS(properties, exact)                        \
+    do {                                                             \
+        (properties)->shaderSignedZeroInfNanPreserveFloat64 = exact; \
+        (properties)->shaderDenormPreserveFloat64 = exact;           \
+        (properties)->shaderRoundingModeRTEFloat64 = exact;          \
+        (properties)->shaderDenormFlushToZeroFloat64 = VK_FALSE;     \
+        (properties)->shaderRoundingModeRTZFloat64 = VK_FALSE;       \
     } while (0)
 
 static void amend_float_controls(void *chain, VkBool32 exact)

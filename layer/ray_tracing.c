@@ -51,10 +51,10 @@ static VkResult prepare_nv(struct call *call, void *copy)
     return call_prepare_stages(call, info->stageCount, &info->pStages);
 }
 
-VKAPI_ATTR VkResult VKAPI_CALL hook_CreateRayTracingPipelinesNV(
-    VkDevice handle, VkPipelineCache cache, uint32_t count,
-    const VkRayTracingPipelineCreateInfoNV *infos, const VkAllocationCallbacks *allocator,
-    VkPipeline *pipelines)
+VKAPI_ATTR VkResult VKAPI_CALL
+hook_CreateRayTracingPipelinesNV(VkDevice handle, VkPipelineCache cache, uint32_t count,
+                                 const VkRayTracingPipelineCreateInfoNV *infos,
+                                 const VkAllocationCallbacks *allocator, VkPipeline *pipelines)
 {
     static const struct pipeline_family family =
         PIPELINE_FAMILY(VkRayTracingPipelineCreateInfoNV, prepare_nv);

@@ -20,7 +20,7 @@ static const struct definition {
     enum kind kind;
     size_t offset;
 } definitions[] = {
-#define SETTING(key, variable, kind, fallback, choices, ...)                                       \
+#define SETTING(key, variable, kind, fallback, choices, ...) \
     {#key, fallback, choices, KIND_##kind, offsetof(struct settings, key)},
 #include "settings.def"
 #undef SETTING

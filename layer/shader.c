@@ -21,16 +21,17 @@ struct job {
     uint64_t nanoseconds;
 };
 
-const char *shader_stage_name(VkShaderStageFlagBits stage)
+static const char *stage_name(VkShaderStageFlagBits stage)
 {
     static const char *const names[] = {
-        "vertex", "tess-control", "tess-eval", "geometry",    "fragment", "compute",      "task",
-        "mesh",   "raygen",       "any-hit",   "closest-hit", "miss",     "intersection", "callable",
+        "vertex",      "tess-control", "tess-eval",    "geometry", "fragment",
+        "compute",     "task",         "mesh",         "raygen",   "any-hit",
+        "closest-hit", "miss",         "intersection", "callable",
     };
     for (uint32_t bit = 0; bit < sizeof names / sizeof *names; bit++)
         if ((uint32_t)stage == 1U << bit)
             return names[bit];
-    return NULL;
+    return "stage";
 }
 
 const void *shader_constant(const VkSpecializationInfo *info, const VkSpecializationMapEntry *entry)
@@ -80,7 +81,7 @@ static void set_params(struct job *job)
     job->params = (vkrefit_rewrite_params){
         .struct_size = sizeof job->params,
         .entry_point = job->shader->entry_point,
-        .stages = shader_stage_name(job->shader->stage) ? job->shader->stage : 0,
+        .stages = job->shader->stage,
         .flags = (settings->optimize ? 0 : VKREFIT_REWRITE_NO_OPTIMIZE) |
                  (settings->strip ? VKREFIT_REWRITE_STRIP : 0),
         .specialization = &job->specialization,
@@ -149,7 +150,6 @@ static void say(const struct job *job, enum log_level level, const char *id, con
                 const char *detail)
 {
     const struct shader *shader = job->shader;
-    const char *stage = shader_stage_name(shader->stage);
     bool named = shader->name[0];
     VkDebugUtilsObjectNameInfoEXT object = {
         .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT,
@@ -158,7 +158,7 @@ static void say(const struct job *job, enum log_level level, const char *id, con
         .pObjectName = named ? shader->name : NULL,
     };
     log_about(job->device->instance, level, shader->module ? &object : NULL,
-              "%s %s (%s \"%.200s\"%s%s%s): %s", verb, id, stage ? stage : "stage",
+              "%s %s (%s \"%.200s\"%s%s%s): %s", verb, id, stage_name(shader->stage),
               shader->entry_point, named ? " of \"" : "", shader->name, named ? "\"" : "", detail);
 }
 
@@ -169,8 +169,8 @@ static void say_rewritten(const struct job *job, const char *id)
     char detail[160];
     (void)snprintf(detail, sizeof detail,
                    "%" PRIu32 " -> %" PRIu32 " instructions in %.2f ms%s%s%s",
-                   output->instructions_in, output->instructions_out, (double)job->nanoseconds / 1e6,
-                   fp64 ? ", fp64 " : "",
+                   output->instructions_in, output->instructions_out,
+                   (double)job->nanoseconds / 1e6, fp64 ? ", fp64 " : "",
                    fp64 ? settings_precision_name(job->device->instance->settings.precision) : "",
                    output->emulated & VKREFIT_FEATURE_INT64 ? ", int64 exact" : "");
     say(job, LEVEL_INFO, id, "rewrote", detail);

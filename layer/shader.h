@@ -29,11 +29,9 @@ bool shader_is_barred(const struct device *device, const void *code, size_t size
 VkResult shader_rewrite(struct device *device, const struct shader *shader, struct heap *heap,
                         struct rewritten **rewritten);
 
-/* As `vkrefit rewrite --stage` spells it; NULL for a stage that the tool has no name for. */
-const char *shader_stage_name(VkShaderStageFlagBits stage);
-
 /* The bytes of a specialization entry; NULL if they lie outside the data. */
-const void *shader_constant(const VkSpecializationInfo *info, const VkSpecializationMapEntry *entry);
+const void *shader_constant(const VkSpecializationInfo *info,
+                            const VkSpecializationMapEntry *entry);
 
 /* ---- dump.c ---- */
 

@@ -70,7 +70,8 @@ VKAPI_ATTR void VKAPI_CALL hook_GetPhysicalDeviceFormatProperties2KHR(
 
 /* ---- Attributes ---- */
 
-/* A list of either of Vulkan's attribute structures; the later one ends with the earlier's members. */
+/* A list of either of Vulkan's attribute structures; the later one ends with the earlier's members.
+ */
 struct attributes {
     const void *items;
     uint32_t count;
@@ -160,10 +161,10 @@ VkResult vertex_input_prepare(struct call *call, const VkPipelineVertexInputStat
     return VK_SUCCESS;
 }
 
-VKAPI_ATTR void VKAPI_CALL hook_CmdSetVertexInputEXT(
-    VkCommandBuffer commands, uint32_t binding_count,
-    const VkVertexInputBindingDescription2EXT *bindings, uint32_t count,
-    const VkVertexInputAttributeDescription2EXT *attributes)
+VKAPI_ATTR void VKAPI_CALL
+hook_CmdSetVertexInputEXT(VkCommandBuffer commands, uint32_t binding_count,
+                          const VkVertexInputBindingDescription2EXT *bindings, uint32_t count,
+                          const VkVertexInputAttributeDescription2EXT *attributes)
 {
     const struct device *device = device_of(commands);
     struct attributes list = {attributes, count, sizeof *attributes,
