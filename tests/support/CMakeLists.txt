@@ -21,7 +21,8 @@ add_custom_command(
     DEPENDS feature_structs.py ${VKREFIT_TEST_REGISTRY}
     VERBATIM)
 
-add_library(testbed STATIC compute.c device.c dumps.c tools.c feature_structs.inc)
+add_library(testbed STATIC compute.c device.c dumps.c graphics.c ray_tracing.c tools.c
+            feature_structs.inc)
 target_include_directories(testbed PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(testbed SYSTEM PUBLIC ${VKREFIT_SPIRV_HEADERS})
 target_compile_definitions(testbed PUBLIC _GNU_SOURCE)
