@@ -1,4 +1,4 @@
-"""Lists the extensions and their feature structures for device.c: feature_structs.py VK_XML OUTPUT."""
+"""feature_structs.py VK_XML OUTPUT: lists extensions and their feature structures for device.c."""
 import sys
 from pathlib import Path
 from typing import Iterator

@@ -45,11 +45,19 @@ def layer_env(foreign: bool = False, validate: bool = False, **settings: object)
     return env
 
 
+def checked_dumps(folder: Path) -> list[str]:
+    """Validates what the layer gave the driver, and returns each module's disassembly."""
+    modules = [path.read_bytes() for path in sorted(folder.glob("*.out.spv"))]
+    for code in modules:
+        validate(code)
+    return [disassemble(code) for code in modules]
+
+
 def _filter(data: bytes, *command: str, output: bool = True) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
         source, result = Path(folder, "in"), Path(folder, "out")
         source.write_bytes(data)
-        call(*command, source, *(("-o", result) if output else ()))
+        call(*command, source, *(["-o", str(result)] if output else []))
         return result.read_bytes() if output else b""
 
 
