@@ -20,6 +20,7 @@ typedef struct vkr_arena {
     size_t chunk_size;
     vkrefit_error *error;
     jmp_buf *exit;
+    bool hides_offsets; /* the module at hand is no longer the one that the caller knows */
 } vkr_arena;
 
 /* A NULL allocator means malloc. `chunk_size` is a guess at what the call will need. */

@@ -34,6 +34,20 @@ void vkr_decorate(vkr_ir *ir, vkr_id target, uint32_t member, const uint32_t *op
 void vkr_require_capability(vkr_ir *ir, SpvCapability capability);
 vkr_id vkr_import_glsl(vkr_ir *ir);
 
+/* Counts against the limit on growth, which thereby also bounds the time that a pass can take. */
+void vkr_spend_words(vkr_ir *ir, uint32_t count);
+
+/* The words that vkr_encode needs for `count` operands. */
+static inline size_t vkr_encoded_room(uint32_t count)
+{
+    size_t room = (size_t)count + 3 + (count + 2) / 32;
+    return room > VKR_READ_AHEAD ? room : VKR_READ_AHEAD;
+}
+
+/* Makes an instruction in `words`, and fails unless its operands fit the grammar and exist. */
+vkr_inst vkr_encode(const vkr_ir *ir, uint32_t *words, uint32_t op, vkr_id type,
+                    const uint32_t *operands, uint32_t count);
+
 /* ---- Interning (intern.c) ---- */
 
 /* The type, constant or undef that equals `id`, in operands and in decorations; a struct also in

@@ -15,6 +15,7 @@ enum {
     VKR_OP_CONSTANT_REPLICATE = 4461,
     VKR_OP_SPEC_CONSTANT_REPLICATE = 4462,
     VKR_OP_CONSTRUCT_REPLICATE = 4463,
+    VKR_OP_POISON = 5158,
     VKR_MODE_FAST_MATH_DEFAULT = 6028,
 };
 
@@ -28,6 +29,7 @@ typedef enum vkr_op_flag {
     VKR_TERMINATOR = 1 << 6,
     VKR_NOTE = 1 << 7,     /* a name or decoration of the ID in word 1 */
     VKR_FOLDABLE = 1 << 8, /* of a class that constant folding looks at */
+    VKR_NOT_IN_BLOCK = 1 << 12,
     /* The parser sets these on single instructions. */
     VKR_NAMES_FUNCTION = 1 << 9, /* an operand is a function */
     VKR_DEBUG_INFO = 1 << 10,    /* a non-semantic extended instruction, other than printf */

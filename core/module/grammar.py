@@ -30,6 +30,9 @@ TERMINATORS = {"OpBranch", "OpBranchConditional", "OpSwitch", "OpReturn", "OpRet
                "OpTerminateRayKHR", "OpEmitMeshTasksEXT", "OpAbortKHR"}
 NOTES = {"OpName", "OpMemberName", "OpDecorate", "OpDecorateId", "OpDecorateString",
          "OpMemberDecorate", "OpMemberDecorateString", "OpMemberDecorateIdEXT"}
+NOT_IN_BLOCK_CLASSES = {"Type-Declaration", "Constant-Creation", "Annotation", "Mode-Setting"}
+NOT_IN_BLOCK = NOTES | {"OpLabel", "OpFunction", "OpFunctionParameter", "OpExtInstImport",
+                        "OpExtension", "OpString"}
 # Instructions that break the layout of a shader module; such a module is passed through.
 FOREIGN_CLASSES = {"Graph"}
 
@@ -48,6 +51,8 @@ def op_flags(instruction: Json) -> str:
         "TERMINATOR": name in TERMINATORS,
         "NOTE": name in NOTES,
         "FOLDABLE": has_result and group in FOLDABLE_CLASSES,
+        "NOT_IN_BLOCK": group in NOT_IN_BLOCK_CLASSES or name in NOT_IN_BLOCK
+        or name.startswith(("OpType", "OpConstant", "OpSpecConstant")),
     }
     return " | ".join(f"VKR_{flag}" for flag, is_set in flags.items() if is_set) or "0"
 

@@ -17,6 +17,8 @@
 #include "base/arena.h"
 #include "module/grammar.h"
 
+#include <string.h>
+
 typedef uint32_t vkr_id;
 
 typedef struct vkr_inst {
@@ -28,6 +30,22 @@ typedef struct vkr_inst {
     uint16_t op;
     uint16_t flags; /* vkr_op_flag */
 } vkr_inst;
+
+/* What ID 0, and an ID that is not defined, holds. */
+extern const vkr_inst vkr_nothing;
+
+/* So many words are readable from the start of any instruction, and writable in any buffer that
+ * instructions are copied to: a copy of fixed size saves a mispredicted branch on each. */
+enum {
+    VKR_READ_AHEAD = 8
+};
+
+static inline void vkr_copy_words(uint32_t *to, const uint32_t *instruction, uint32_t count)
+{
+    memcpy(to, instruction, VKR_READ_AHEAD * sizeof *to);
+    if (count > VKR_READ_AHEAD)
+        memcpy(to, instruction, count * sizeof *to);
+}
 
 typedef enum vkr_section {
     VKR_CAPABILITIES,
@@ -50,15 +68,18 @@ typedef struct vkr_block {
     vkr_id label, terminator; /* the block is the IDs from one to the other */
     uint32_t merge;           /* a header's merge block; its merge instruction is terminator - 1 */
     uint32_t continue_target; /* of a loop header */
+    uint32_t latch;           /* of a loop header: the block that branches back to it */
 } vkr_block;
 
 /* Its blocks are in structured order: reverse postorder, with each construct's blocks between its
  * header and its merge block. Blocks that no branch or header leads to are left out. */
 typedef struct vkr_function {
-    vkr_id id;   /* the OpFunction; its parameters follow it */
-    vkr_id end;  /* the OpFunctionEnd */
-    vkr_id line; /* the OpLine just before it, or 0 */
+    vkr_id id;    /* the OpFunction; its parameters follow it */
+    vkr_id end;   /* the OpFunctionEnd */
+    vkr_id line;  /* the OpLine just before it, or 0 */
+    vkr_id entry; /* the first label */
     uint32_t first_block, end_block;
+    bool is_irregular; /* its constructs do not nest as SPIR-V requires */
 } vkr_function;
 
 typedef struct vkr_intern_table vkr_intern_table;
@@ -76,7 +97,9 @@ typedef struct vkr_ir {
 
     vkr_list sections[VKR_SECTION_COUNT];
     vkr_intern_table *interned;
-    bool has_forward_pointers;
+    uint32_t word_budget; /* what the builder may still add */
+    bool has_forward_pointers, has_lines;
+    bool drops_names; /* so that structs which differ only in names are equal */
 
     /* The functions as parsed. The builder does not update these. */
     const vkr_function *functions;
@@ -100,6 +123,11 @@ static inline SpvOp vkr_op(const vkr_ir *ir, vkr_id id)
 static inline bool vkr_is(const vkr_ir *ir, vkr_id id, unsigned any_of_flags)
 {
     return (ir->insts[id].flags & any_of_flags) != 0;
+}
+
+static inline bool vkr_is_line(const vkr_ir *ir, vkr_id id)
+{
+    return ir->insts[id].op == SpvOpLine || ir->insts[id].op == SpvOpNoLine;
 }
 
 static inline const uint32_t *vkr_words(const vkr_ir *ir, vkr_id id)
@@ -168,6 +196,20 @@ static inline bool vkr_next_operand(vkr_operand_cursor *at)
     for (vkr_operand_cursor at = {(ir)->insts[of].words, (ir)->insts[of].id_mask, 0, 0, 0}; \
          vkr_next_operand(&(at));)
 
+static inline vkr_operand_cursor vkr_targets(const vkr_ir *ir, vkr_id terminator)
+{
+    const vkr_inst *inst = &ir->insts[terminator];
+    if (inst->op == SpvOpBranchConditional || inst->op == SpvOpSwitch)
+        return (vkr_operand_cursor){inst->words, inst->id_mask & ~2u, 0, 0, 0};
+    if (inst->op == SpvOpBranch)
+        return (vkr_operand_cursor){inst->words, inst->id_mask, 0, 0, 0};
+    return (vkr_operand_cursor){ir->insts[0].words, 0, 0, 0, 0};
+}
+
+/* Visits the labels that a terminator branches to, as `at.id`. */
+#define VKR_EACH_TARGET(at, ir, terminator) \
+    for (vkr_operand_cursor at = vkr_targets(ir, terminator); vkr_next_operand(&(at));)
+
 /* Visits the names and decorations of `target`. */
 #define VKR_EACH_NOTE(note, ir, target) \
     for (vkr_id note = (ir)->notes[target]; (note); (note) = (ir)->notes[note])
@@ -203,6 +245,31 @@ vkr_id vkr_part_type(const vkr_ir *ir, vkr_id type, uint32_t index);
 uint32_t vkr_part_count(const vkr_ir *ir, vkr_id type);
 /* The bits of a scalar constant (OpConstant, True, False or Null), extended with zeros. */
 bool vkr_scalar_bits(const vkr_ir *ir, vkr_id id, uint64_t *bits);
+
+/* The length of each literal in a switch on `selector`. */
+static inline uint32_t vkr_case_words(const vkr_ir *ir, vkr_id selector)
+{
+    return vkr_scalar_width(ir, vkr_type_of(ir, selector)) > 32 ? 2 : 1;
+}
+
+/* Whether the type is a buffer device address: the only kind that may be declared forward. */
+static inline bool vkr_is_address_type(const vkr_ir *ir, vkr_id type)
+{
+    uint32_t op = ir->insts[type].op;
+    return (op == SpvOpTypePointer || op == VKR_OP_TYPE_UNTYPED_POINTER) &&
+           vkr_words(ir, type)[2] == SpvStorageClassPhysicalStorageBuffer;
+}
+
+static inline uint64_t vkr_low_mask(uint32_t width)
+{
+    return width < 64 ? (UINT64_C(1) << width) - 1 : UINT64_MAX;
+}
+
+static inline int64_t vkr_sign_extend(uint64_t bits, uint32_t width)
+{
+    uint64_t mask = vkr_low_mask(width), sign = mask ^ mask >> 1;
+    return (int64_t)(((bits & mask) ^ sign) - sign);
+}
 
 bool vkr_has_capability(const vkr_ir *ir, SpvCapability capability);
 /* The VkShaderStageFlagBits value of an execution model, or 0. */

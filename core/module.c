@@ -1,0 +1,101 @@
+/* The public functions that make and free a module. */
+#include "module/module.h"
+
+#include "module/parse.h"
+#include "passes/optimize.h"
+
+const char *vkrefit_version(void)
+{
+    return VKREFIT_VERSION;
+}
+
+static uint32_t read_word(const void *code, size_t index, bool swapped)
+{
+    uint32_t word = 0;
+    memcpy(&word, (const char *)code + index * sizeof word, sizeof word);
+    return swapped ? __builtin_bswap32(word) : word;
+}
+
+uint32_t vkrefit_code_features(const void *code, size_t code_size)
+{
+    size_t count = code ? code_size / sizeof(uint32_t) : 0;
+    bool swapped = count && read_word(code, 0, false) != SpvMagicNumber;
+    if (!count || read_word(code, 0, swapped) != SpvMagicNumber)
+        return 0;
+    /* Types count too: drivers that have them do not insist on the capability. */
+    uint32_t features = 0;
+    for (size_t at = VKR_HEADER_WORDS, length; at + 1 < count; at += length) {
+        uint32_t first = read_word(code, at, swapped), op = first & SpvOpCodeMask;
+        length = first >> SpvWordCountShift;
+        if (!length || op == SpvOpFunction)
+            break;
+        if (op == SpvOpCapability) {
+            uint32_t capability = read_word(code, at + 1, swapped);
+            features |= capability == SpvCapabilityFloat64 ? VKREFIT_FEATURE_FLOAT64 : 0u;
+            features |= capability == SpvCapabilityInt64 || capability == SpvCapabilityInt64Atomics
+                            ? VKREFIT_FEATURE_INT64
+                            : 0u;
+        } else if ((op == SpvOpTypeFloat || op == SpvOpTypeInt) && at + 2 < count &&
+                   read_word(code, at + 2, swapped) == 64) {
+            features |= op == SpvOpTypeFloat ? VKREFIT_FEATURE_FLOAT64 : VKREFIT_FEATURE_INT64;
+        }
+    }
+    return features;
+}
+
+typedef struct parse_job {
+    const vkrefit_parse_params *given;
+    vkrefit_parse_params params;
+    vkrefit_module *module;
+} parse_job;
+
+static void read_params(vkr_arena *arena, void *argument)
+{
+    parse_job *job = argument;
+    vkr_read_params(arena, &job->params, sizeof job->params, job->given);
+    if (!job->params.code && job->params.code_size)
+        vkr_fail(arena, VKREFIT_ERROR_INVALID_ARGUMENT, 0, "the code is NULL");
+}
+
+static void parse(vkr_arena *arena, void *argument)
+{
+    parse_job *job = argument;
+    vkrefit_module *module = job->module = VKR_NEW(arena, vkrefit_module, 1);
+    vkr_parse(arena, job->params.code, job->params.code_size, &module->ir);
+    if (!module->ir.opaque)
+        module->locals = vkr_find_locals(&module->ir);
+    module->features = vkrefit_code_features(job->params.code, job->params.code_size);
+    module->ir.arena = NULL;
+}
+
+vkrefit_status vkrefit_module_parse(const vkrefit_parse_params *params, vkrefit_module **module,
+                                    vkrefit_error *error)
+{
+    parse_job job = {.given = params};
+    vkr_arena arena;
+    *module = NULL;
+    vkr_arena_init(&arena, NULL, 0);
+    vkrefit_status status = vkr_arena_run(&arena, read_params, &job, error);
+    if (status != VKREFIT_OK)
+        return status;
+    vkr_arena_init(&arena, job.params.allocator, 3 * job.params.code_size + 4096);
+    status = vkr_arena_run(&arena, parse, &job, error);
+    if (status != VKREFIT_OK) {
+        vkr_arena_release(&arena);
+        return status;
+    }
+    job.module->arena = arena;
+    *module = job.module;
+    return VKREFIT_OK;
+}
+
+size_t vkrefit_module_footprint(const vkrefit_module *module)
+{
+    return module->arena.footprint;
+}
+
+void vkrefit_module_destroy(vkrefit_module *module)
+{
+    if (module)
+        vkr_arena_release(&module->arena);
+}

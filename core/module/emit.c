@@ -1,0 +1,151 @@
+#include "module/emit.h"
+
+#include "module/builder.h"
+#include "module/parse.h"
+
+enum {
+    ELSEWHERE,
+    WAITING,
+    DECLARED_FORWARD,
+    OPEN,
+    PLACED
+};
+
+/* Marks a stack entry whose operands have been pushed. */
+#define EXPANDED 0x80000000u
+
+typedef struct sorter {
+    vkr_ir *ir;
+    uint8_t *state;
+    vkr_list sorted, stack;
+} sorter;
+
+static bool can_declare_forward(const vkr_ir *ir, vkr_id user, vkr_id operand)
+{
+    return vkr_is(ir, user, VKR_TYPE) && vkr_is_address_type(ir, operand) &&
+           (vkr_op(ir, operand) != SpvOpTypePointer ||
+            vkr_op(ir, ir->alias[vkr_words(ir, operand)[3]]) == SpvOpTypeStruct);
+}
+
+static void push_operands(sorter *s, vkr_id id)
+{
+    vkr_ir *ir = s->ir;
+    bool refers_forward = vkr_op(ir, id) == (SpvOp)VKR_OP_EXT_INST_WITH_FORWARD_REFS;
+    VKR_EACH_ID_OPERAND (at, ir, id) {
+        vkr_id operand = ir->alias[at.id];
+        uint8_t state = s->state[operand];
+        if (state == PLACED || state == ELSEWHERE ||
+            (refers_forward && vkr_is(ir, operand, VKR_DEBUG_INFO)))
+            continue;
+        if (!can_declare_forward(ir, id, operand)) {
+            vkr_list_push(ir->arena, &s->stack, operand);
+        } else if (state != DECLARED_FORWARD) {
+            vkr_id forward = vkr_reserve(ir);
+            vkr_define(ir, forward, SpvOpTypeForwardPointer, 0,
+                       VKR_WORDS(operand, SpvStorageClassPhysicalStorageBuffer));
+            vkr_list_push(ir->arena, &s->sorted, forward);
+            /* An open pointer is on the stack, and gets placed from there all the same. */
+            s->state[operand] = DECLARED_FORWARD;
+        }
+    }
+}
+
+static void place(sorter *s, vkr_id root)
+{
+    vkr_list *stack = &s->stack;
+    vkr_list_push(s->ir->arena, stack, root);
+    while (stack->count) {
+        vkr_id entry = stack->items[stack->count - 1], id = entry & ~EXPANDED;
+        if (!(entry & EXPANDED) && s->state[id] < OPEN) {
+            s->state[id] = OPEN;
+            stack->items[stack->count - 1] |= EXPANDED;
+            push_operands(s, id);
+            continue;
+        }
+        stack->count--;
+        if ((entry & EXPANDED) && s->state[id] != PLACED) {
+            s->state[id] = PLACED;
+            vkr_list_push(s->ir->arena, &s->sorted, id);
+        }
+    }
+}
+
+void vkr_sort_globals(vkr_ir *ir)
+{
+    vkr_list *globals = &ir->sections[VKR_GLOBALS];
+    sorter s = {.ir = ir, .state = VKR_NEW(ir->arena, uint8_t, ir->count)};
+    vkr_list_reserve(ir->arena, &s.sorted, globals->count);
+    VKR_EACH_ID (id, *globals)
+        s.state[id] = ir->alias[id] == id ? WAITING : PLACED;
+    VKR_EACH_ID (id, *globals) {
+        bool must_wait = false;
+        VKR_EACH_ID_OPERAND (at, ir, id) {
+            uint8_t state = s.state[ir->alias[at.id]];
+            must_wait |= (state == WAITING) | (state == DECLARED_FORWARD);
+        }
+        if (must_wait) {
+            place(&s, id);
+        } else if (s.state[id] != PLACED) {
+            s.state[id] = PLACED;
+            vkr_list_push(ir->arena, &s.sorted, id);
+        }
+    }
+    *globals = s.sorted;
+}
+
+vkr_extent vkr_measure(const vkr_ir *ir)
+{
+    vkr_extent extent = {VKR_HEADER_WORDS, 0};
+    for (const vkr_list *list = ir->sections; list < ir->sections + VKR_SECTION_COUNT; list++) {
+        for (uint32_t i = 0; i < list->count; i++) {
+            const vkr_inst *inst = &ir->insts[list->items[i]];
+            bool present = inst->op != SpvOpNop;
+            extent.words += present ? inst->words[0] >> SpvWordCountShift : 0;
+            extent.instructions += present;
+        }
+    }
+    return extent;
+}
+
+static inline uint32_t number_of(uint32_t *numbers, uint32_t *bound, vkr_id id)
+{
+    uint32_t is_new = numbers[id] == 0, number = numbers[id] | (*bound & (0u - is_new));
+    numbers[id] = number;
+    *bound += is_new;
+    return number;
+}
+
+void vkr_emit(const vkr_ir *ir, uint32_t *numbers, uint32_t bound, uint32_t *code)
+{
+    const vkr_inst *insts = ir->insts;
+    const vkr_id *alias = ir->alias;
+    uint32_t *out = code + VKR_HEADER_WORDS;
+    for (const vkr_list *list = ir->sections; list < ir->sections + VKR_SECTION_COUNT; list++) {
+        for (const vkr_id *id = list->items, *end = list->count ? id + list->count : id; id < end;
+             id++) {
+            vkr_inst inst = insts[*id];
+            if (inst.op == SpvOpNop)
+                continue;
+            uint32_t count = inst.words[0] >> SpvWordCountShift;
+            vkr_copy_words(out, inst.words, count);
+            for (vkr_operand_cursor at = {inst.words, inst.id_mask, 0, 0, 0};
+                 vkr_next_operand(&at);)
+                out[at.index] = number_of(numbers, &bound, alias[at.id]);
+            if (inst.flags & VKR_HAS_RESULT)
+                out[1 + (inst.flags & VKR_HAS_TYPE)] = number_of(numbers, &bound, *id);
+            out += count;
+        }
+    }
+    const uint32_t header[VKR_HEADER_WORDS] = {SpvMagicNumber, ir->version, ir->generator, bound,
+                                               0};
+    memcpy(code, header, sizeof header);
+}
+
+void vkr_emit_input(const vkr_ir *ir, uint32_t *code)
+{
+    memcpy(code, ir->input, ir->input_words * sizeof *code);
+    code += VKR_HEADER_WORDS;
+    for (vkr_id id = 1; !ir->opaque && id < ir->parsed_count; code += vkr_word_count(ir, id++))
+        VKR_EACH_ID_OPERAND (at, ir, id)
+            code[at.index] = vkr_words(ir, at.id)[vkr_first_operand(ir, at.id) - 1];
+}

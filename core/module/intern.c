@@ -1,0 +1,248 @@
+/* One hash table of types and constants serves deduplication, folding, lowering and linking. */
+#include "module/intern.h"
+
+#include "module/builder.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <xxhash.h>
+
+typedef struct slot {
+    uint32_t hash;
+    vkr_id id;
+} slot;
+
+struct vkr_intern_table {
+    slot *slots;
+    uint32_t mask, used;
+    vkr_list key, other_key, encoded, notes;
+    struct sorted_note *sorted;
+    uint32_t sorted_capacity;
+};
+
+typedef struct sorted_note {
+    const uint32_t *words;
+} sorted_note;
+
+static vkr_intern_table *table_of(vkr_ir *ir)
+{
+    if (!ir->interned) {
+        uint32_t size = 32;
+        while (size < 2 * ir->sections[VKR_GLOBALS].count)
+            size *= 2;
+        ir->interned = VKR_NEW(ir->arena, vkr_intern_table, 1);
+        ir->interned->slots = VKR_NEW(ir->arena, slot, size);
+        ir->interned->mask = size - 1;
+    }
+    return ir->interned;
+}
+
+/* Appends the instruction with each operand's alias, and with word `blank` set to 0. */
+static inline void append_words(const vkr_ir *ir, vkr_list *key, vkr_inst inst, uint32_t blank)
+{
+    uint32_t count = inst.words[0] >> SpvWordCountShift;
+    if (key->capacity - key->count < count + VKR_READ_AHEAD)
+        vkr_list_reserve(ir->arena, key, count + 8 * VKR_READ_AHEAD);
+    uint32_t *words = key->items + key->count;
+    vkr_copy_words(words, inst.words, count);
+    for (vkr_operand_cursor at = {inst.words, inst.id_mask, 0, 0, 0}; vkr_next_operand(&at);)
+        words[at.index] = ir->alias[at.id];
+    words[blank] = 0;
+    key->count += count;
+}
+
+static int compare_notes(const void *left, const void *right)
+{
+    const uint32_t *a = ((const sorted_note *)left)->words,
+                   *b = ((const sorted_note *)right)->words;
+    if (a[0] != b[0])
+        return a[0] < b[0] ? -1 : 1;
+    return memcmp(a, b, (a[0] >> SpvWordCountShift) * sizeof *a);
+}
+
+/* Appends the notes that make `id` what it is, in an order that does not depend on the module's. */
+static void append_notes(vkr_ir *ir, vkr_list *key, vkr_id id)
+{
+    vkr_intern_table *table = table_of(ir);
+    bool names_count = vkr_op(ir, id) == SpvOpTypeStruct && !ir->drops_names;
+    uint32_t count = 0;
+    table->notes.count = 0;
+    VKR_EACH_NOTE (note, ir, id) {
+        if (names_count || (vkr_op(ir, note) != SpvOpName && vkr_op(ir, note) != SpvOpMemberName)) {
+            append_words(ir, &table->notes, ir->insts[note], 1);
+            count++;
+        }
+    }
+    if (count > table->sorted_capacity) {
+        table->sorted_capacity = 2 * count;
+        table->sorted = VKR_NEW_RAW(ir->arena, sorted_note, table->sorted_capacity);
+    }
+    for (uint32_t i = 0, at = 0; i < count; at += table->notes.items[at] >> SpvWordCountShift)
+        table->sorted[i++].words = &table->notes.items[at];
+    if (count > 1)
+        qsort(table->sorted, count, sizeof *table->sorted, compare_notes);
+    vkr_list_reserve(ir->arena, key, table->notes.count);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t length = table->sorted[i].words[0] >> SpvWordCountShift;
+        memcpy(key->items + key->count, table->sorted[i].words, length * sizeof(uint32_t));
+        key->count += length;
+    }
+}
+
+static inline void start_key(const vkr_ir *ir, vkr_list *key, vkr_inst inst)
+{
+    key->count = 0;
+    append_words(ir, key, inst, 1 + (inst.flags & VKR_HAS_TYPE));
+}
+
+static bool same_keys(const vkr_list *a, const vkr_list *b)
+{
+    return a->count == b->count && memcmp(a->items, b->items, a->count * sizeof *a->items) == 0;
+}
+
+/* Few decorated things have a twin, so their notes are only summed here, and sorted on a match. */
+static uint32_t hash_notes(vkr_ir *ir, vkr_id id)
+{
+    vkr_intern_table *table = table_of(ir);
+    bool names_count = vkr_op(ir, id) == SpvOpTypeStruct && !ir->drops_names;
+    uint32_t sum = 0;
+    VKR_EACH_NOTE (note, ir, id) {
+        if (names_count || (vkr_op(ir, note) != SpvOpName && vkr_op(ir, note) != SpvOpMemberName)) {
+            table->notes.count = 0;
+            append_words(ir, &table->notes, ir->insts[note], 1);
+            sum += (uint32_t)XXH3_64bits(table->notes.items, table->notes.count * sizeof(uint32_t));
+        }
+    }
+    return sum;
+}
+
+/* The slot of what equals `inst` with the notes of `id`, or the empty one where that belongs. */
+static slot *find(vkr_ir *ir, vkr_inst inst, vkr_id id)
+{
+    vkr_intern_table *table = table_of(ir);
+    start_key(ir, &table->key, inst);
+    uint32_t hash = (uint32_t)XXH3_64bits(table->key.items, table->key.count * sizeof(uint32_t));
+    bool key_lacks_notes = ir->notes[id] != 0;
+    if (key_lacks_notes)
+        hash += hash_notes(ir, id);
+    for (uint32_t at = hash;; at++) {
+        slot *candidate = &table->slots[at & table->mask];
+        if (!candidate->id) {
+            candidate->hash = hash;
+            return candidate;
+        }
+        if (candidate->hash != hash)
+            continue;
+        if (key_lacks_notes)
+            append_notes(ir, &table->key, id);
+        key_lacks_notes = false;
+        start_key(ir, &table->other_key, ir->insts[candidate->id]);
+        if (ir->notes[candidate->id])
+            append_notes(ir, &table->other_key, candidate->id);
+        if (same_keys(&table->key, &table->other_key))
+            return candidate;
+    }
+}
+
+static void occupy(vkr_ir *ir, slot *empty, vkr_id id)
+{
+    vkr_intern_table *table = ir->interned;
+    empty->id = id;
+    if (++table->used <= table->mask / 4 * 3)
+        return;
+    const slot *old = table->slots;
+    uint32_t old_size = table->mask + 1;
+    table->mask = 2 * old_size - 1;
+    table->slots = VKR_NEW(ir->arena, slot, table->mask + 1);
+    for (uint32_t i = 0; i < old_size; i++) {
+        uint32_t at = old[i].hash;
+        while (old[i].id && table->slots[at & table->mask].id)
+            at++;
+        if (old[i].id)
+            table->slots[at & table->mask] = old[i];
+    }
+}
+
+vkr_id vkr_find_twin(vkr_ir *ir, vkr_id id)
+{
+    slot *found = find(ir, ir->insts[id], id);
+    if (found->id)
+        return found->id;
+    occupy(ir, found, id);
+    return id;
+}
+
+void vkr_forget_interned(vkr_ir *ir)
+{
+    vkr_intern_table *table = table_of(ir);
+    memset(table->slots, 0, (table->mask + 1) * sizeof *table->slots);
+    table->used = 0;
+}
+
+vkr_id vkr_intern(vkr_ir *ir, vkr_id id)
+{
+    vkr_id twin = vkr_find_twin(ir, id);
+    ir->alias[id] = twin;
+    return twin;
+}
+
+void vkr_intern_globals(vkr_ir *ir)
+{
+    VKR_EACH_ID (id, ir->sections[VKR_GLOBALS])
+        if (vkr_can_intern(ir, id) && ir->alias[id] == id)
+            vkr_intern(ir, id);
+}
+
+vkr_id vkr_global(vkr_ir *ir, uint32_t op, vkr_id type, const uint32_t *operands, uint32_t count)
+{
+    vkr_list *encoded = &table_of(ir)->encoded;
+    vkr_list_reserve(ir->arena, encoded, vkr_encoded_room(count));
+    slot *found = find(ir, vkr_encode(ir, encoded->items, op, type, operands, count), 0);
+    if (found->id)
+        return found->id;
+    vkr_id id = vkr_add(ir, VKR_GLOBALS, op, type, operands, count);
+    occupy(ir, found, id);
+    return id;
+}
+
+vkr_id vkr_type_bool(vkr_ir *ir)
+{
+    return vkr_global(ir, SpvOpTypeBool, 0, NULL, 0);
+}
+
+vkr_id vkr_type_int(vkr_ir *ir, uint32_t width, bool is_signed)
+{
+    return vkr_global(ir, SpvOpTypeInt, 0, VKR_WORDS(width, is_signed));
+}
+
+vkr_id vkr_type_float(vkr_ir *ir, uint32_t width)
+{
+    return vkr_global(ir, SpvOpTypeFloat, 0, VKR_WORDS(width));
+}
+
+vkr_id vkr_type_vector(vkr_ir *ir, vkr_id component, uint32_t count)
+{
+    return vkr_global(ir, SpvOpTypeVector, 0, VKR_WORDS(component, count));
+}
+
+vkr_id vkr_type_pointer(vkr_ir *ir, SpvStorageClass storage, vkr_id pointee)
+{
+    return vkr_global(ir, SpvOpTypePointer, 0, VKR_WORDS(storage, pointee));
+}
+
+vkr_id vkr_constant(vkr_ir *ir, vkr_id type, uint64_t bits)
+{
+    uint32_t width = vkr_scalar_width(ir, type);
+    if (vkr_op(ir, type) == SpvOpTypeBool)
+        return vkr_global(ir, bits & 1 ? SpvOpConstantTrue : SpvOpConstantFalse, type, NULL, 0);
+    /* A narrow literal is extended with its sign only if its type is a signed integer. */
+    bool is_signed = vkr_op(ir, type) == SpvOpTypeInt && vkr_words(ir, type)[3];
+    bits = is_signed ? (uint64_t)vkr_sign_extend(bits, width) : bits & vkr_low_mask(width);
+    const uint32_t words[] = {(uint32_t)bits, (uint32_t)(bits >> 32)};
+    return vkr_global(ir, SpvOpConstant, type, words, width > 32 ? 2 : 1);
+}
+
+vkr_id vkr_constant_u32(vkr_ir *ir, uint32_t value)
+{
+    return vkr_constant(ir, vkr_type_int(ir, 32, false), value);
+}

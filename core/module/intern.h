@@ -1,0 +1,16 @@
+/* The parts of interning that only deduplication needs; builder.h has the rest. */
+#ifndef VKR_INTERN_H
+#define VKR_INTERN_H
+
+#include "module/ir.h"
+
+static inline bool vkr_can_intern(const vkr_ir *ir, vkr_id id)
+{
+    return vkr_is(ir, id, VKR_TYPE | VKR_CONSTANT) || vkr_op(ir, id) == SpvOpUndef;
+}
+
+/* As vkr_intern, but sets no alias. */
+vkr_id vkr_find_twin(vkr_ir *ir, vkr_id id);
+void vkr_forget_interned(vkr_ir *ir);
+
+#endif

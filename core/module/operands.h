@@ -1,0 +1,36 @@
+/* Finds which words of an instruction are IDs. */
+#ifndef VKR_OPERANDS_H
+#define VKR_OPERANDS_H
+
+#include "module/grammar.h"
+
+typedef enum vkr_decoding {
+    VKR_DECODED,
+    VKR_TOO_FEW_WORDS,
+    VKR_TOO_MANY_WORDS,
+    VKR_UNTERMINATED_STRING,
+    VKR_UNKNOWN_OPERAND,
+} vkr_decoding;
+
+/* How many masks follow the words of an instruction; see vkr_inst. */
+static inline uint32_t vkr_extra_masks(uint32_t word_count)
+{
+    return (word_count - 1) / 32;
+}
+
+/* Whether vkr_plain_mask is all there is to know of the operands. */
+static inline bool vkr_is_plain(const vkr_op_info *info, uint32_t word_count)
+{
+    return word_count >= info->min_words && word_count <= info->plain_words;
+}
+
+static inline uint32_t vkr_plain_mask(const vkr_op_info *info, uint32_t word_count)
+{
+    return info->id_mask & (UINT32_MAX >> (32 - word_count));
+}
+
+/* Gives the first ID mask, and writes any further ones behind the instruction. `case_words` is the
+ * length of a switch's literals. */
+vkr_decoding vkr_decode_operands(uint32_t *words, uint32_t case_words, uint32_t *id_mask);
+
+#endif

@@ -1,0 +1,142 @@
+/* Folds the instructions of one live block, and finds those that must stay. */
+#include "passes/scalars.h"
+#include "passes/state.h"
+
+static bool is_non_uniform(const vkr_ir *ir, vkr_id id)
+{
+    return ir->notes[id] && vkr_find_decoration(ir, id, VKR_NO_MEMBER, SpvDecorationNonUniform);
+}
+
+bool vkr_replace(vkr_optimizer *opt, vkr_id id, vkr_id value)
+{
+    vkr_ir *ir = &opt->ir;
+    if (is_non_uniform(ir, id) && !vkr_is(ir, value, VKR_CONSTANT) && !is_non_uniform(ir, value))
+        return false;
+    ir->alias[id] = value;
+    return true;
+}
+
+void vkr_reach_functions_named_by(vkr_optimizer *opt, vkr_id id)
+{
+    const vkr_ir *ir = &opt->ir;
+    VKR_EACH_ID_OPERAND (at, ir, id)
+        if (vkr_op(ir, at.id) == SpvOpFunction)
+            vkr_reach_function(opt, ir->position[at.id]);
+}
+
+static inline void fold_value(vkr_optimizer *opt, vkr_id id)
+{
+    vkr_ir *ir = &opt->ir;
+    const uint32_t *words = vkr_words(ir, id);
+    vkr_operation operation = {.op = vkr_op(ir, id),
+                               .type = vkr_value(opt, words[1]),
+                               .operands = words + 3,
+                               .count = vkr_word_count(ir, id) - 3,
+                               .is_decorated = ir->notes[id] != 0};
+    if (operation.op == SpvOpExtInst) {
+        operation.op = VKR_GLSL + (words[4] < VKR_GLSL ? words[4] : 0);
+        operation.operands += 2;
+        operation.count -= 2;
+    }
+    vkr_id value = vkr_fold(opt, &operation);
+    if (value)
+        vkr_replace(opt, id, value);
+}
+
+static void keep(vkr_optimizer *opt, vkr_function_state *function, vkr_id id)
+{
+    function->has_effects = true;
+    vkr_list_push(opt->ir.arena, &opt->roots, id);
+}
+
+static void visit_load(vkr_optimizer *opt, vkr_function_state *function, uint32_t block,
+                       vkr_id load, bool fold)
+{
+    vkr_ir *ir = &opt->ir;
+    bool is_local = opt->locals->index[vkr_words(ir, load)[3]] != 0;
+    function->reads_memory |= !is_local;
+    if (vkr_access_is_special(ir, load) || (opt->has_volatile && !is_local)) {
+        keep(opt, function, load);
+    } else if (is_local && fold) {
+        vkr_forward_load(opt, block, load);
+        if (vkr_op(ir, load) == SpvOpCompositeExtract)
+            fold_value(opt, load);
+    }
+}
+
+static void visit_store(vkr_optimizer *opt, vkr_function_state *function, uint32_t block,
+                        vkr_id store, bool fold)
+{
+    const vkr_ir *ir = &opt->ir;
+    uint32_t index = opt->locals->index[vkr_words(ir, store)[1]];
+    if (!index || vkr_access_is_special(ir, store)) {
+        keep(opt, function, store);
+        return;
+    }
+    function->has_effects |= opt->locals->variables[index].variable < ir->functions[0].id;
+    vkr_forward_store(opt, block, store, fold);
+}
+
+static void visit_other(vkr_optimizer *opt, vkr_function_state *function, vkr_id id)
+{
+    vkr_ir *ir = &opt->ir;
+    SpvOp op = vkr_op(ir, id);
+    if (vkr_is(ir, id, VKR_DEBUG_INFO)) {
+        /* It goes where the code around it goes, and keeps no branch alive. */
+        opt->needs[id].header = 0;
+        if (opt->options.strip)
+            return;
+        vkr_list_push(ir->arena, &opt->roots, id);
+    } else if (op == SpvOpFunctionCall) {
+        function->reads_memory = true;
+        vkr_list_push(ir->arena, &opt->calls, id);
+        vkr_list_push(ir->arena, &opt->calls, (uint32_t)(function - opt->functions));
+    } else if (!vkr_is(ir, id, VKR_PURE) || vkr_is(ir, id, VKR_NAMES_FUNCTION)) {
+        keep(opt, function, id);
+    }
+    if (vkr_is(ir, id, VKR_NAMES_FUNCTION))
+        vkr_reach_functions_named_by(opt, id);
+    if (vkr_is(ir, id, VKR_LENDS_LOCAL))
+        vkr_forget_lent_variables(opt, id);
+}
+
+void vkr_fold_block(vkr_optimizer *opt, vkr_function_state *function, uint32_t block, vkr_id header,
+                    bool fold)
+{
+    vkr_ir *ir = &opt->ir;
+    const vkr_block *bounds = &ir->blocks[block];
+    for (vkr_id id = bounds->label + 1, end = bounds->terminator - (bounds->merge != 0); id < end;
+         id++) {
+        opt->needs[id].header = header;
+        unsigned flags = ir->insts[id].flags & (VKR_PURE | VKR_FOLDABLE | VKR_NAMES_FUNCTION);
+        if (flags == (VKR_PURE | VKR_FOLDABLE)) {
+            if (fold || vkr_op(ir, id) == SpvOpCopyLogical)
+                fold_value(opt, id);
+            continue;
+        }
+        switch (vkr_op(ir, id)) {
+        case SpvOpLoad:
+            visit_load(opt, function, block, id, fold);
+            break;
+        case SpvOpStore:
+            visit_store(opt, function, block, id, fold);
+            break;
+        case SpvOpVariable:
+            vkr_forward_variable(opt, block, id);
+            break;
+        case SpvOpPhi:
+            if (fold)
+                vkr_fold_phi(opt, block, id);
+            break;
+        case SpvOpAccessChain:
+        case SpvOpLine:
+        case SpvOpNoLine:
+        case SpvOpNop:
+        case SpvOpSelectionMerge:
+        case SpvOpLoopMerge:
+            break;
+        default:
+            visit_other(opt, function, id);
+        }
+    }
+}

@@ -1,0 +1,114 @@
+#include "passes/locals.h"
+
+typedef struct finder {
+    vkr_ir *ir;
+    uint32_t *index;
+    vkr_local *variables;
+    vkr_write *writes;
+    uint32_t count, capacity, write_count, write_capacity;
+} finder;
+
+static bool holds_plain_data(const vkr_ir *ir, vkr_id variable)
+{
+    SpvOp op = vkr_op(ir, vkr_operand(ir, vkr_type_of(ir, variable), 3));
+    return (op >= SpvOpTypeBool && op <= SpvOpTypeMatrix) || op == SpvOpTypeArray ||
+           op == SpvOpTypeStruct;
+}
+
+static void add_variable(finder *f, vkr_id variable, bool is_tracked)
+{
+    if (f->count == f->capacity) {
+        f->capacity *= 2;
+        f->variables =
+            vkr_duplicate(f->ir->arena, f->variables, f->count, f->capacity, sizeof *f->variables);
+    }
+    f->index[variable] = f->count;
+    f->variables[f->count++] = (vkr_local){.variable = variable, .is_tracked = is_tracked};
+}
+
+static void add_write(finder *f, vkr_id pointer, uint32_t block)
+{
+    vkr_local *local = &f->variables[f->index[pointer]];
+    if (!local->is_tracked || f->writes[local->last_write].block == block)
+        return;
+    if (f->write_count == f->write_capacity) {
+        f->write_capacity *= 2;
+        f->writes = vkr_duplicate(f->ir->arena, f->writes, f->write_count, f->write_capacity,
+                                  sizeof *f->writes);
+    }
+    *(local->last_write ? &f->writes[local->last_write].next : &local->first_write) =
+        f->write_count;
+    local->last_write = f->write_count;
+    f->writes[f->write_count++] = (vkr_write){block, 0};
+}
+
+static void stop_tracking(finder *f, vkr_id pointer)
+{
+    f->variables[f->index[pointer]].is_tracked = false;
+}
+
+/* A callee, say, uses a pointer only while it runs. Only a result can carry one further. */
+static void check_other_use(finder *f, vkr_id id, uint32_t block)
+{
+    vkr_ir *ir = f->ir;
+    VKR_EACH_ID_OPERAND (at, ir, id) {
+        if (!f->index[at.id])
+            continue;
+        ir->insts[id].flags |= VKR_LENDS_LOCAL;
+        add_write(f, at.id, block);
+        SpvOp result = vkr_op(ir, vkr_type_of(ir, id));
+        if (vkr_is(ir, id, VKR_PURE) || result == SpvOpTypePointer ||
+            result == (SpvOp)VKR_OP_TYPE_UNTYPED_POINTER)
+            stop_tracking(f, at.id);
+    }
+}
+
+static inline void visit(finder *f, vkr_id id, uint32_t block, bool has_variables)
+{
+    const vkr_ir *ir = f->ir;
+    const uint32_t *words = vkr_words(ir, id);
+    switch (vkr_op(ir, id)) {
+    case SpvOpVariable:
+        add_variable(f, id, holds_plain_data(ir, id));
+        break;
+    case SpvOpAccessChain:
+    case SpvOpInBoundsAccessChain:
+    case SpvOpCopyObject:
+        f->index[id] = f->index[words[3]];
+        break;
+    case SpvOpLoad:
+        if (vkr_access_is_special(ir, id))
+            stop_tracking(f, words[3]);
+        break;
+    case SpvOpStore:
+        add_write(f, words[1], block);
+        stop_tracking(f, words[2]);
+        if (vkr_access_is_special(ir, id))
+            stop_tracking(f, words[1]);
+        break;
+    default:
+        if (has_variables && !vkr_is(ir, id, VKR_DEBUG_INFO))
+            check_other_use(f, id, block);
+    }
+}
+
+const vkr_locals *vkr_find_locals(vkr_ir *ir)
+{
+    finder f = {.ir = ir, .count = 1, .capacity = 32, .write_count = 1, .write_capacity = 64};
+    f.index = VKR_NEW(ir->arena, uint32_t, ir->count);
+    f.variables = VKR_NEW(ir->arena, vkr_local, f.capacity);
+    f.writes = VKR_NEW(ir->arena, vkr_write, f.write_capacity);
+    VKR_EACH_ID (id, ir->sections[VKR_GLOBALS])
+        if (vkr_op(ir, id) == SpvOpVariable && vkr_words(ir, id)[3] == SpvStorageClassPrivate)
+            add_variable(&f, id, false);
+    for (uint32_t i = 0; i < ir->function_count; i++) {
+        uint32_t before = f.count;
+        for (uint32_t block = ir->functions[i].first_block; block < ir->functions[i].end_block;
+             block++)
+            for (vkr_id id = ir->blocks[block].label + 1; id < ir->blocks[block].terminator; id++)
+                visit(&f, id, block, f.count > before);
+    }
+    vkr_locals *locals = VKR_NEW(ir->arena, vkr_locals, 1);
+    *locals = (vkr_locals){f.index, f.variables, f.writes, f.count};
+    return locals;
+}

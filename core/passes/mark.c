@@ -1,0 +1,171 @@
+/* Marks what the entry points need, following operands and vkr_needs from the roots. */
+#include "passes/state.h"
+
+typedef struct marker {
+    const vkr_id *alias;
+    uint8_t *live;
+    vkr_id *top; /* of the stack of what is live but not yet followed */
+} marker;
+
+/* Without a branch, which would be a coin toss. */
+static inline void mark(marker *m, vkr_id id)
+{
+    id = m->alias[id];
+    *m->top = id;
+    m->top += !m->live[id];
+    m->live[id] = true;
+}
+
+/* A call to a function with effects is live if its caller is, and is an effect of the caller. */
+static void spread_effects(vkr_optimizer *opt)
+{
+    const vkr_ir *ir = &opt->ir;
+    const vkr_list *calls = &opt->calls;
+    if (!calls->count)
+        return;
+    uint32_t *first_call_to = VKR_NEW(ir->arena, uint32_t, ir->function_count);
+    uint32_t *next_call = VKR_NEW_RAW(ir->arena, uint32_t, calls->count / 2 + 1);
+    for (uint32_t i = 0; i < calls->count; i += 2) {
+        uint32_t callee = ir->position[vkr_words(ir, calls->items[i])[3]];
+        next_call[i / 2 + 1] = first_call_to[callee];
+        first_call_to[callee] = i / 2 + 1;
+    }
+    vkr_list *pending = &opt->scratch;
+    pending->count = 0;
+    VKR_EACH_ID (index, opt->reached)
+        if (opt->functions[index].has_effects)
+            vkr_list_push(ir->arena, pending, index);
+    VKR_EACH_ID (callee, *pending) {
+        for (uint32_t at = first_call_to[callee]; at; at = next_call[at]) {
+            vkr_id call = calls->items[2 * at - 2];
+            uint32_t caller = calls->items[2 * at - 1];
+            vkr_add_need(opt, ir->functions[caller].id, call);
+            if (!opt->functions[caller].has_effects)
+                vkr_list_push(ir->arena, pending, caller);
+            opt->functions[caller].has_effects = true;
+        }
+    }
+}
+
+static void mark_decorated(vkr_optimizer *opt, marker *m)
+{
+    const vkr_ir *ir = &opt->ir;
+    VKR_EACH_ID (note, ir->sections[VKR_DECORATIONS]) {
+        const vkr_inst *inst = &ir->insts[note];
+        vkr_id target = inst->words[1];
+        if (inst->id_mask > 2 && vkr_value(opt, target) == target &&
+            vkr_op(ir, target) != SpvOpLabel && vkr_op(ir, target) != SpvOpFunctionCall)
+            vkr_add_need(opt, target, note);
+        /* WorkgroupSize overrides LocalSize, whether or not anything reads it. */
+        if (vkr_is(ir, target, VKR_CONSTANT | VKR_SPEC_CONSTANT) &&
+            inst->words[2] == SpvDecorationBuiltIn)
+            mark(m, target);
+    }
+}
+
+/* Other stages, and fixed function, see the variables of all other storage classes. */
+static bool may_leave_interface(const vkr_ir *ir, vkr_id variable)
+{
+    switch (vkr_word(ir, variable, 3)) {
+    case SpvStorageClassUniformConstant:
+    case SpvStorageClassUniform:
+    case SpvStorageClassStorageBuffer:
+    case SpvStorageClassPushConstant:
+    case SpvStorageClassWorkgroup:
+    case SpvStorageClassPrivate:
+        return true;
+    default:
+        return false;
+    }
+}
+
+static void mark_interfaces(vkr_optimizer *opt, marker *m)
+{
+    const vkr_ir *ir = &opt->ir;
+    VKR_EACH_ID (entry, ir->sections[VKR_ENTRY_POINTS])
+        VKR_EACH_ID_OPERAND (at, ir, entry)
+            if (at.index == 2 || !may_leave_interface(ir, at.id))
+                mark(m, at.id);
+    VKR_EACH_ID (mode, ir->sections[VKR_EXECUTION_MODES]) {
+        const uint32_t *words = vkr_words(ir, mode);
+        if (!vkr_is_entry_point(opt, words[1]))
+            continue;
+        /* A default for a type is no reason to keep the type. */
+        VKR_EACH_ID_OPERAND (at, ir, mode)
+            if (words[2] != VKR_MODE_FAST_MATH_DEFAULT || at.index != 3)
+                mark(m, at.id);
+    }
+}
+
+static void mark_globals(vkr_optimizer *opt, marker *m)
+{
+    const vkr_ir *ir = &opt->ir;
+    bool keeps_debug = !opt->options.strip;
+    VKR_EACH_ID (id, ir->sections[VKR_SOURCES])
+        if (keeps_debug && (vkr_op(ir, id) != SpvOpString || !opt->options.prune))
+            mark(m, id);
+    VKR_EACH_ID (id, ir->sections[VKR_GLOBALS])
+        if (vkr_is(ir, id, VKR_DEBUG_INFO) ? keeps_debug
+                                           : !opt->options.prune && vkr_is(ir, id, VKR_HAS_RESULT))
+            mark(m, id);
+}
+
+static void mark_all_code(vkr_optimizer *opt, marker *m)
+{
+    const vkr_ir *ir = &opt->ir;
+    for (uint32_t i = 0; i < ir->function_count; i++)
+        mark(m, ir->functions[i].id);
+    for (uint32_t block = 1; block < ir->block_count; block++)
+        for (vkr_id id = ir->blocks[block].label; id < ir->blocks[block].terminator; id++)
+            if (vkr_is(ir, id, VKR_HAS_RESULT) && !vkr_is(ir, id, VKR_DEBUG_INFO))
+                mark(m, id);
+}
+
+static void mark_function(const vkr_optimizer *opt, marker *m, vkr_id id)
+{
+    const vkr_ir *ir = &opt->ir;
+    const vkr_function_state *state = &opt->functions[ir->position[id]];
+    for (vkr_id parameter = id + 1; parameter < ir->functions[ir->position[id]].entry; parameter++)
+        if (vkr_op(ir, parameter) == SpvOpFunctionParameter)
+            mark(m, parameter);
+    for (uint32_t i = state->first_root; i < state->end_root; i++)
+        mark(m, opt->roots.items[i]);
+}
+
+void vkr_mark(vkr_optimizer *opt)
+{
+    vkr_ir *ir = &opt->ir;
+    vkr_id *stack = VKR_NEW_RAW(ir->arena, vkr_id, ir->count + 1);
+    opt->live = VKR_NEW(ir->arena, uint8_t, ir->count);
+    opt->live[0] = true;
+    marker start = {ir->alias, opt->live, stack};
+    mark_decorated(opt, &start);
+    spread_effects(opt);
+    mark_interfaces(opt, &start);
+    mark_globals(opt, &start);
+    if (!opt->options.prune)
+        mark_all_code(opt, &start);
+
+    marker m = start;
+    const vkr_inst *insts = ir->insts;
+    const vkr_needs *needs = opt->needs;
+    /* In the order of marking, so that one step need not wait for the one before. */
+    const uint32_t needs_count = opt->needs_count;
+    for (const vkr_id *next = stack; next < m.top; next++) {
+        vkr_id id = *next;
+        vkr_inst inst = insts[id];
+        for (vkr_operand_cursor at = {inst.words, inst.id_mask, 0, 0, 0}; vkr_next_operand(&at);)
+            mark(&m, at.id);
+        vkr_needs more = needs[id < needs_count ? id : 0];
+        mark(&m, more.header);
+        mark(&m, more.also);
+        if (inst.op == SpvOpFunction) {
+            marker copy = m;
+            mark_function(opt, &copy, id);
+            m.top = copy.top;
+        }
+    }
+    opt->live[0] = false;
+    /* The stack has room for all of the body. */
+    ir->sections[VKR_BODY] = (vkr_list){stack, 0, ir->count + 1};
+}

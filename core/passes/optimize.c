@@ -1,0 +1,27 @@
+#include "passes/optimize.h"
+
+#include "module/emit.h"
+#include "passes/state.h"
+
+void vkr_optimize(vkr_arena *arena, const vkr_ir *source, const vkr_locals *locals,
+                  const vkr_optimize_options *options, vkr_ir *out)
+{
+    vkr_optimizer opt = {.locals = locals, .options = *options};
+    vkr_clone(arena, source, &opt.ir);
+    opt.ir.drops_names = options->strip;
+    opt.flow = VKR_NEW(arena, vkr_flow, source->block_count);
+    opt.needs_count = source->count;
+    opt.needs = VKR_NEW(arena, vkr_needs, source->count);
+    opt.functions = VKR_NEW(arena, vkr_function_state, source->function_count);
+
+    vkr_select_entry_points(&opt);
+    vkr_specialize(&opt);
+    vkr_merge_recursive_types(&opt);
+    vkr_fold_functions(&opt);
+    vkr_mark(&opt);
+    vkr_lay_out_functions(&opt);
+    vkr_sweep(&opt);
+    vkr_trim_capabilities(&opt);
+    vkr_sort_globals(&opt.ir);
+    *out = opt.ir;
+}

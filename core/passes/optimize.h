@@ -1,0 +1,43 @@
+#ifndef VKR_OPTIMIZE_H
+#define VKR_OPTIMIZE_H
+
+#include "passes/locals.h"
+
+typedef struct vkr_optimize_options {
+    const char *entry_point; /* NULL: any */
+    uint32_t stages;         /* 0: any */
+    const vkrefit_specialization *specialization;
+    /* The vkrefit_feature bits of the types that are lowered, before or after this. A constant that
+     * a value or array of such a type depends on is frozen even with `keep_specs`. */
+    uint32_t lowered;
+    bool keep_specs;
+    bool fold;  /* values, local variables and branches */
+    bool prune; /* what nothing uses */
+    bool strip;
+} vkr_optimize_options;
+
+/* Makes `out` a clone of the parsed `source`, ready to emit: its sections hold what survives, in
+ * order. IDs stay put, and a frozen constant's alias is its value, whether or not that survives. */
+void vkr_optimize(vkr_arena *arena, const vkr_ir *source, const vkr_locals *locals,
+                  const vkr_optimize_options *options, vkr_ir *out);
+
+/* The vkrefit_feature bit that the type needs if it is a 64-bit scalar, else 0. */
+static inline uint32_t vkr_feature_of_type(const vkr_ir *ir, vkr_id type)
+{
+    if (vkr_scalar_width(ir, type) != 64)
+        return 0;
+    return vkr_op(ir, type) == SpvOpTypeFloat ? VKREFIT_FEATURE_FLOAT64 : VKREFIT_FEATURE_INT64;
+}
+
+static inline uint32_t vkr_features_of_types(const vkr_ir *ir)
+{
+    uint32_t features = 0;
+    VKR_EACH_ID (id, ir->sections[VKR_GLOBALS])
+        features |= vkr_feature_of_type(ir, id);
+    return features;
+}
+
+/* Sorts an optimized module by content, and returns its numbers and their bound for vkr_emit. */
+uint32_t *vkr_canonicalize(vkr_ir *ir, uint32_t *bound);
+
+#endif

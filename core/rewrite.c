@@ -1,0 +1,195 @@
+/* The whole pipeline: optimize; if 64-bit types are left to lower, lower and optimize again; emit.
+ * Each stage reads a parsed module, so each checks the one before it. */
+#include "lower/lower.h"
+#include "module/builder.h"
+#include "module/emit.h"
+#include "module/module.h"
+#include "module/parse.h"
+#include "passes/optimize.h"
+
+/* One allocation holds this, the code, and the reason for passing through. */
+typedef struct owned_output {
+    vkrefit_output output;
+    vkrefit_allocator allocator;
+    uint32_t code[];
+} owned_output;
+
+typedef struct rewrite_job {
+    const vkrefit_module *module;
+    const vkrefit_rewrite_params *given;
+    vkrefit_rewrite_params params;
+    owned_output *result;
+} rewrite_job;
+
+static void read_params(vkr_arena *arena, void *argument)
+{
+    rewrite_job *job = argument;
+    const vkrefit_rewrite_params *params = &job->params;
+    if (!job->module)
+        vkr_fail(arena, VKREFIT_ERROR_INVALID_ARGUMENT, 0, "the module is NULL");
+    vkr_read_params(arena, &job->params, sizeof job->params, job->given);
+    if (params->flags >= 2 * VKREFIT_REWRITE_CANONICALIZE ||
+        (unsigned)params->fp64 > VKREFIT_FP64_F32 || (unsigned)params->int64 > VKREFIT_INT64_EXACT)
+        vkr_fail(arena, VKREFIT_ERROR_INVALID_ARGUMENT, 0,
+                 "flags, fp64 or int64 has an unknown value");
+}
+
+static owned_output *allocate_output(vkr_arena *arena, rewrite_job *job, uint32_t words,
+                                     size_t extra)
+{
+    size_t size = sizeof(owned_output) + words * sizeof(uint32_t) + extra;
+    owned_output *result = job->result = arena->allocator.allocate(arena->allocator.user, size);
+    if (!result)
+        vkr_fail(arena, VKREFIT_ERROR_OUT_OF_MEMORY, 0, "out of memory");
+    result->allocator = arena->allocator;
+    result->output = (vkrefit_output){.code = result->code, .code_size = words * sizeof(uint32_t)};
+    result->output.instructions_in = result->output.instructions_out =
+        job->module->ir.parsed_count - 1;
+    return result;
+}
+
+static void give_input_back(vkr_arena *arena, rewrite_job *job)
+{
+    const vkr_ir *ir = &job->module->ir;
+    size_t reason_size = ir->opaque ? strlen(ir->opaque) + 1 : 0;
+    owned_output *result = allocate_output(arena, job, ir->input_words, reason_size);
+    vkr_emit_input(ir, result->code);
+    if (ir->opaque)
+        result->output.passed_through =
+            memcpy(result->code + ir->input_words, ir->opaque, reason_size);
+}
+
+static void parse_again(const vkr_ir *ir, vkr_ir *parsed)
+{
+    vkr_extent extent = vkr_measure(ir);
+    uint32_t *code = VKR_NEW_RAW(ir->arena, uint32_t, extent.words + VKR_READ_AHEAD);
+    vkr_emit(ir, VKR_NEW(ir->arena, uint32_t, ir->count), 1, code);
+    vkr_parse(ir->arena, code, extent.words * sizeof *code, parsed);
+    if (parsed->opaque)
+        vkr_fail(ir->arena, VKREFIT_ERROR_UNSUPPORTED, 0, "cannot lower the module: %s",
+                 parsed->opaque);
+}
+
+static void refuse_survivors(const vkr_ir *ir, uint32_t lowered)
+{
+    if (!(vkr_features_of_types(ir) & lowered))
+        return;
+    bool *is_wide = VKR_NEW(ir->arena, bool, ir->count);
+    vkr_id culprit = 0;
+    for (vkr_section section = VKR_GLOBALS; section <= VKR_BODY; section++) {
+        VKR_EACH_ID (id, ir->sections[section]) {
+            is_wide[id] = (vkr_feature_of_type(ir, id) & lowered) != 0;
+            VKR_EACH_ID_OPERAND (at, ir, id)
+                is_wide[id] |= is_wide[ir->alias[at.id]];
+            culprit = is_wide[id] ? id : culprit;
+            if (is_wide[id] && section == VKR_BODY)
+                break;
+        }
+    }
+    vkr_fail_at(ir, culprit, VKREFIT_ERROR_UNSUPPORTED, "its 64-bit type cannot be lowered");
+}
+
+static void lower(const vkrefit_rewrite_params *params, uint32_t lowered,
+                  vkr_optimize_options options, vkr_ir *ir)
+{
+    vkr_arena *arena = ir->arena;
+    bool has_int64 = (params->device_features | vkr_features_of_types(ir)) & VKREFIT_FEATURE_INT64;
+    const vkr_lower_options lowering = {
+        .fp64 = lowered & VKREFIT_FEATURE_FLOAT64 ? params->fp64 : VKREFIT_FP64_KEEP,
+        .int64 = lowered & VKREFIT_FEATURE_INT64 ? params->int64 : VKREFIT_INT64_KEEP,
+        .may_use_int64 = has_int64 && params->int64 == VKREFIT_INT64_KEEP,
+    };
+    vkr_ir source, wide;
+    arena->hides_offsets = true;
+    parse_again(ir, &source);
+    vkr_clone(arena, &source, &wide);
+    vkr_lower(&source, &wide, &lowering);
+    vkr_sort_globals(&wide);
+    parse_again(&wide, &source);
+
+    options.specialization = NULL;
+    options.keep_specs = true;
+    vkr_optimize(arena, &source, vkr_find_locals(&source), &options, ir);
+    refuse_survivors(ir, options.lowered);
+}
+
+static void emit(vkr_arena *arena, rewrite_job *job, vkr_ir *ir)
+{
+    uint32_t *numbers = NULL, bound = 1;
+    if (job->params.flags & VKREFIT_REWRITE_CANONICALIZE)
+        numbers = vkr_canonicalize(ir, &bound);
+    else
+        numbers = VKR_NEW(arena, uint32_t, ir->count);
+    vkr_extent extent = vkr_measure(ir);
+    owned_output *result =
+        allocate_output(arena, job, extent.words, VKR_READ_AHEAD * sizeof(uint32_t));
+    result->output.instructions_out = extent.instructions;
+    vkr_emit(ir, numbers, bound, result->code);
+}
+
+static void rewrite(vkr_arena *arena, void *argument)
+{
+    rewrite_job *job = argument;
+    const vkrefit_module *module = job->module;
+    const vkrefit_rewrite_params *params = &job->params;
+    uint32_t unwanted = (params->fp64 != VKREFIT_FP64_KEEP ? VKREFIT_FEATURE_FLOAT64 : 0u) |
+                        (params->int64 != VKREFIT_INT64_KEEP ? VKREFIT_FEATURE_INT64 : 0u);
+    bool must_lower = (module->features & unwanted) != 0;
+    bool optimizes = !(params->flags & VKREFIT_REWRITE_NO_OPTIMIZE);
+    bool has_request = params->entry_point || params->stages ||
+                       (params->flags & (VKREFIT_REWRITE_STRIP | VKREFIT_REWRITE_CANONICALIZE)) ||
+                       (params->specialization && params->specialization->entry_count);
+    if (module->ir.opaque && must_lower)
+        vkr_fail(arena, VKREFIT_ERROR_UNSUPPORTED, 0, "cannot lower the module: %s",
+                 module->ir.opaque);
+    if (module->ir.opaque || !(optimizes || must_lower || has_request)) {
+        give_input_back(arena, job);
+        return;
+    }
+
+    const vkr_optimize_options options = {
+        .entry_point = params->entry_point,
+        .stages = params->stages,
+        .specialization = params->specialization,
+        .lowered = unwanted,
+        .keep_specs = !optimizes || (params->flags & VKREFIT_REWRITE_KEEP_SPECS),
+        .fold = optimizes,
+        .prune = optimizes || must_lower,
+        .strip = (params->flags & VKREFIT_REWRITE_STRIP) != 0,
+    };
+    vkr_ir ir;
+    vkr_optimize(arena, &module->ir, module->locals, &options, &ir);
+    uint32_t lowered = must_lower ? vkr_features_of_types(&ir) & unwanted : 0;
+    if (lowered)
+        lower(params, lowered, options, &ir);
+    emit(arena, job, &ir);
+    job->result->output.emulated = lowered;
+}
+
+vkrefit_status vkrefit_module_rewrite(const vkrefit_module *module,
+                                      const vkrefit_rewrite_params *params, vkrefit_output **output,
+                                      vkrefit_error *error)
+{
+    rewrite_job job = {.module = module, .given = params};
+    vkr_arena arena;
+    *output = NULL;
+    vkr_arena_init(&arena, NULL, 0);
+    vkrefit_status status = vkr_arena_run(&arena, read_params, &job, error);
+    if (status != VKREFIT_OK)
+        return status;
+    vkr_arena_init(&arena, job.params.allocator ? job.params.allocator : &module->arena.allocator,
+                   module->arena.footprint);
+    /* The output is allocated last, so no failure leaves one behind. */
+    status = vkr_arena_run(&arena, rewrite, &job, error);
+    vkr_arena_release(&arena);
+    if (status == VKREFIT_OK)
+        *output = &job.result->output;
+    return status;
+}
+
+void vkrefit_output_destroy(vkrefit_output *output)
+{
+    owned_output *owned = (owned_output *)output;
+    if (owned)
+        owned->allocator.release(owned->allocator.user, owned);
+}
