@@ -34,8 +34,11 @@ endif()
 include(cmake/Dependencies.cmake)
 
 add_subdirectory(core)
-if(VKREFIT_BUILD_LAYER)
+if(VKREFIT_BUILD_LAYER OR VKREFIT_BUILD_CLI)
     add_subdirectory(layer)
+endif()
+if(VKREFIT_BUILD_CLI)
+    add_subdirectory(cli)
 endif()
 
 if(VKREFIT_BUILD_SAMPLES)

@@ -266,7 +266,7 @@ typedef struct vkrefit_reflection {
 } vkrefit_reflection;
 
 typedef enum vkrefit_reflect_flag {
-    /* Quicker: gives `constants` alone, with their defaults, and ignores the specialization. */
+    /* Quicker: specializes nothing, and lists no entry points, variables or functions. */
     VKREFIT_REFLECT_CONSTANTS_ONLY = 1 << 0,
 } vkrefit_reflect_flag;
 

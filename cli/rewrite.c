@@ -1,0 +1,280 @@
+#include "cli.h"
+#include "names.h"
+#include "platform.h"
+#include "selection.h"
+
+#include <getopt.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char help[] =
+    "Usage: vkrefit rewrite [OPTION]... IN.spv -o OUT.spv\n"
+    "       vkrefit rewrite [OPTION]... --out-dir DIR IN.spv...\n"
+    "Specialize, prune and deduplicate SPIR-V, and emulate its 64-bit types. Constants that\n"
+    "are not given take their defaults. '-' is standard input or output.\n"
+    "\n"
+    "  -o, --output FILE           write the result here\n"
+    "      --out-dir DIR           write each result here, under its input's name\n" SELECTION_HELP
+    "      --keep-specs            leave the other constants specializable\n"
+    "      --no-optimize           fold nothing; implies --keep-specs\n"
+    "      --fp64 MODE             doubles: keep (default), exact, fast or f32\n"
+    "      --int64 MODE            64-bit integers: keep (default) or exact\n"
+    "      --device-int64          the device has shaderInt64, which emulation may use\n"
+    "      --strip                 drop debug information\n"
+    "      --canonicalize          number IDs by content, for compression and comparison\n"
+    "      --stats                 print sizes before and after on standard error\n"
+    "  -h, --help                  show this help\n"
+    "\n"
+    "Examples:\n"
+    "  vkrefit rewrite --spec TILE=16 --spec 3=true in.spv -o out.spv\n"
+    "  vkrefit rewrite --fp64 exact --keep-specs in.spv -o - | spirv-dis\n"
+    "  vkrefit rewrite --strip --canonicalize --keep-specs --out-dir small shaders/*.spv\n";
+
+enum {
+    OPTION_OUT_DIR = OPTION_FIRST_FREE,
+    OPTION_FP64,
+    OPTION_INT64,
+    OPTION_DEVICE_INT64,
+    OPTION_STATS,
+    OPTION_FLAG = 1 << 16, /* with a vkrefit_rewrite_flag in the low bits */
+};
+
+static const struct option options[] = {
+    SELECTION_OPTIONS,
+    {"output", required_argument, NULL, 'o'},
+    {"out-dir", required_argument, NULL, OPTION_OUT_DIR},
+    {"keep-specs", no_argument, NULL, OPTION_FLAG | VKREFIT_REWRITE_KEEP_SPECS},
+    {"no-optimize", no_argument, NULL, OPTION_FLAG | VKREFIT_REWRITE_NO_OPTIMIZE},
+    {"strip", no_argument, NULL, OPTION_FLAG | VKREFIT_REWRITE_STRIP},
+    {"canonicalize", no_argument, NULL, OPTION_FLAG | VKREFIT_REWRITE_CANONICALIZE},
+    {"fp64", required_argument, NULL, OPTION_FP64},
+    {"int64", required_argument, NULL, OPTION_INT64},
+    {"device-int64", no_argument, NULL, OPTION_DEVICE_INT64},
+    {"stats", no_argument, NULL, OPTION_STATS},
+    {"help", no_argument, NULL, 'h'},
+    {0},
+};
+
+static const name fp64_modes[] = {
+    {VKREFIT_FP64_KEEP, "keep"},
+    {VKREFIT_FP64_EXACT, "exact"},
+    {VKREFIT_FP64_FAST, "fast"},
+    {VKREFIT_FP64_F32, "f32"},
+    {0},
+};
+static const name int64_modes[] = {
+    {VKREFIT_INT64_KEEP, "keep"}, {VKREFIT_INT64_EXACT, "exact"}, {0}};
+
+typedef struct sizes {
+    uint64_t bytes_in, bytes_out, instructions_in, instructions_out;
+} sizes;
+
+typedef struct job {
+    selection chosen;
+    vkrefit_rewrite_params params;
+    const char *output, *out_dir;
+    char **inputs;
+    size_t input_count;
+    bool stats;
+    sizes total;
+} job;
+
+static void read_options(job *work, int argc, char **argv)
+{
+    for (int option; (option = getopt_long(argc, argv, "o:h", options, NULL)) != -1;) {
+        switch (option) {
+        case 'h':
+            show_help(help);
+        case 'o':
+            work->output = optarg;
+            break;
+        case OPTION_OUT_DIR:
+            work->out_dir = optarg;
+            break;
+        case OPTION_FP64:
+            work->params.fp64 = choose_name(argv[0], "--fp64", fp64_modes, optarg);
+            break;
+        case OPTION_INT64:
+            work->params.int64 = choose_name(argv[0], "--int64", int64_modes, optarg);
+            break;
+        case OPTION_DEVICE_INT64:
+            work->params.device_features |= VKREFIT_FEATURE_INT64;
+            break;
+        case OPTION_STATS:
+            work->stats = true;
+            break;
+        default:
+            if (option & OPTION_FLAG)
+                work->params.flags |= (uint32_t)(option & ~OPTION_FLAG);
+            else
+                selection_take_option(&work->chosen, argv[0], option);
+        }
+    }
+    work->params.entry_point = work->chosen.entry_point;
+    work->params.stages = work->chosen.stages;
+    work->inputs = argv + optind;
+    work->input_count = (size_t)(argc - optind);
+}
+
+static int compare_base_names(const void *a, const void *b)
+{
+    return platform_compare_names(base_name(*(char *const *)a), base_name(*(char *const *)b));
+}
+
+static void check_batch_names(const job *work, const char *command)
+{
+    size_t size = work->input_count * sizeof(char *);
+    char **sorted = memcpy(checked(malloc(size)), work->inputs, size);
+    qsort(sorted, work->input_count, sizeof(char *), compare_base_names);
+    for (size_t i = 0; i < work->input_count; i++) {
+        if (is_standard_stream(sorted[i]))
+            fail_usage(command, "standard input has no name for --out-dir: use -o");
+        if (i && *base_name(sorted[i]) && !compare_base_names(&sorted[i - 1], &sorted[i]))
+            fail_usage(command, "%s and %s would both be written to %s/%s", sorted[i - 1],
+                       sorted[i], work->out_dir, base_name(sorted[i]));
+    }
+    free(sorted);
+}
+
+static void check_usage(const job *work, const char *command)
+{
+    if (!work->input_count)
+        fail_usage(command, "no input file");
+    if (!work->output == !work->out_dir)
+        fail_usage(command, "give either -o FILE or --out-dir DIR");
+    if (work->out_dir)
+        check_batch_names(work, command);
+    else if (work->input_count > 1)
+        fail_usage(command, "-o takes one input: use --out-dir for several");
+    else if (is_standard_stream(work->output) && isatty(STDOUT_FILENO))
+        fail_usage(command, "SPIR-V is binary: redirect standard output, or name a file");
+}
+
+static void report_sizes(const char *subject, sizes of, uint32_t emulated)
+{
+    report_detail("%s: %" PRIu64 " -> %" PRIu64 " bytes (%.1f%%), %" PRIu64 " -> %" PRIu64
+                  " instructions%s%s",
+                  subject, of.bytes_in, of.bytes_out,
+                  100.0 * (double)of.bytes_out / (double)of.bytes_in, of.instructions_in,
+                  of.instructions_out, emulated ? ", emulated " : "",
+                  names_of_bits(feature_names, emulated).text);
+}
+
+static void count_sizes(job *work, const input *from, const vkrefit_output *output)
+{
+    sizes these = {from->size, output->code_size, output->instructions_in,
+                   output->instructions_out};
+    work->total.bytes_in += these.bytes_in;
+    work->total.bytes_out += these.bytes_out;
+    work->total.instructions_in += these.instructions_in;
+    work->total.instructions_out += these.instructions_out;
+    if (work->stats)
+        report_sizes(from->name, these, output->emulated);
+}
+
+/* An option that an unchanged module would not satisfy, or NULL. The library itself refuses
+ * --fp64 and --int64 where there is something to lower, and --spec has failed by now. */
+static const char *option_that_needs_a_rewrite(const vkrefit_rewrite_params *params)
+{
+    if (params->flags & VKREFIT_REWRITE_STRIP)
+        return "--strip";
+    if (params->flags & VKREFIT_REWRITE_CANONICALIZE)
+        return "--canonicalize";
+    if (params->entry_point)
+        return "--entry";
+    return params->stages ? "--stage" : NULL;
+}
+
+static bool save_output(job *work, const input *from, const vkrefit_output *output,
+                        const char *path)
+{
+    const char *unmet = output->passed_through ? option_that_needs_a_rewrite(&work->params) : NULL;
+    if (unmet) {
+        report("%s: cannot apply %s: %s", from->name, unmet, output->passed_through);
+        return false;
+    }
+    if (!save_file(path, output->code, output->code_size))
+        return false;
+    if (output->passed_through)
+        report("%s: warning: written unchanged: %s", from->name, output->passed_through);
+    count_sizes(work, from, output);
+    return true;
+}
+
+static bool rewrite_file(job *work, const char *in_path, const char *out_path)
+{
+    input from;
+    if (!load_module(in_path, &from))
+        return false;
+    vkrefit_specialization *specialization = selection_specialize(&work->chosen, &from);
+    vkrefit_rewrite_params params = work->params;
+    params.specialization = specialization;
+    vkrefit_output *output = NULL;
+    vkrefit_error error;
+    if (specialization && vkrefit_module_rewrite(from.module, &params, &output, &error))
+        report_library_error(&from, &error);
+    bool done = output && save_output(work, &from, output, out_path);
+    vkrefit_output_destroy(output);
+    free(specialization);
+    vkrefit_module_destroy(from.module);
+    return done;
+}
+
+/* In a batch a constant applies to the modules that have it. One that none has is a mistake, which
+ * must be found before anything is written. */
+static bool check_batch_specs(job *work)
+{
+    enum {
+        MOST_LISTED = 8
+    };
+    bool matched = !work->chosen.spec_count || work->chosen.ignore_unknown_specs;
+    input from;
+    for (size_t i = 0; !matched && i < work->input_count; i++) {
+        matched =
+            load_module_quietly(work->inputs[i], &from) && selection_match(&work->chosen, &from);
+        vkrefit_module_destroy(from.module);
+    }
+    if (matched)
+        return true;
+    selection_report_unmatched(&work->chosen, "any input");
+    for (size_t i = 0; i < work->input_count && i < MOST_LISTED; i++) {
+        if (load_module(work->inputs[i], &from))
+            report_constants(&from);
+        vkrefit_module_destroy(from.module);
+    }
+    if (work->input_count > MOST_LISTED)
+        report_detail("'vkrefit reflect' lists those of the other inputs.");
+    return false;
+}
+
+static bool rewrite_batch(job *work)
+{
+    if (!check_batch_specs(work) || !make_directories(work->out_dir))
+        return false;
+    size_t failures = 0;
+    for (size_t i = 0; i < work->input_count; i++) {
+        show_progress(i, work->input_count);
+        char *path = format_text("%s/%s", work->out_dir, base_name(work->inputs[i]));
+        failures += !rewrite_file(work, work->inputs[i], path);
+        free(path);
+    }
+    clear_progress();
+    if (work->stats && work->input_count - failures > 1)
+        report_sizes("total", work->total, 0);
+    if (failures)
+        report("%zu of %zu files failed", failures, work->input_count);
+    return !failures;
+}
+
+int command_rewrite(int argc, char **argv)
+{
+    job work = {.params.struct_size = sizeof work.params};
+    read_options(&work, argc, argv);
+    check_usage(&work, argv[0]);
+    bool done =
+        work.out_dir ? rewrite_batch(&work) : rewrite_file(&work, work.inputs[0], work.output);
+    selection_release(&work.chosen);
+    return done ? EXIT_SUCCESS : EXIT_FAILURE;
+}
