@@ -18,6 +18,11 @@ file(WRITE ${VKREFIT_LEFT_OUT} "")
 file(REMOVE_RECURSE ${PROJECT_BINARY_DIR}/tests/long)
 add_custom_target(thread_tests)
 
+# Has ./dev name a test whose packages are missing. .ci/run fails on any.
+function(vkrefit_leave_out name)
+    file(APPEND ${VKREFIT_LEFT_OUT} "${name}\n")
+endfunction()
+
 # vkrefit_test_shaders(TARGET SOURCES a.comp b.spvasm... [ENV vulkan1.1] [SUFFIX s] [FLAGS -DX...])
 # Compiles a.comp to a.comp<SUFFIX>.spv in the current binary folder whenever TARGET is built.
 # TARGET is created if it does not exist.
@@ -79,7 +84,7 @@ function(vkrefit_add_test name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "CURRENT;THREADS" "TIMEOUT"
                           "SOURCES;LIBRARIES;COMMAND;DRIVERS")
     if(arg_CURRENT AND NOT VKREFIT_CURRENT_TOOLCHAIN)
-        file(APPEND ${VKREFIT_LEFT_OUT} "${name}\n")
+        vkrefit_leave_out(${name})
         return()
     endif()
     if(arg_SOURCES)
@@ -111,7 +116,7 @@ endfunction()
 function(vkrefit_long_run kind name)
     cmake_parse_arguments(PARSE_ARGV 2 arg "CURRENT" "" "COMMAND;DRIVERS")
     if(arg_CURRENT AND NOT VKREFIT_CURRENT_TOOLCHAIN)
-        file(APPEND ${VKREFIT_LEFT_OUT} "${kind} ${name}\n")
+        vkrefit_leave_out("${kind} ${name}")
         return()
     endif()
     if(NOT arg_DRIVERS)

@@ -1,0 +1,101 @@
+/* vkfft native|SETTINGS LENGTH [BATCHES]
+ * Runs VkFFT's double-precision transform. Prints the relative error against the definition in long
+ * double, then the CPU seconds of planning and of the fastest run. With BATCHES it is being timed,
+ * so validation is off. */
+#include "testbed.h"
+
+#include <complex.h>
+#include <glslang/Public/resource_limits_c.h>
+#include <time.h>
+#define VKFFT_BACKEND 0
+#include <vkFFT.h>
+
+static double seconds_since(clock_t start)
+{
+    return (double)(clock() - start) / CLOCKS_PER_SEC;
+}
+
+static double relative_error(const double complex *input, const double complex *output,
+                             size_t length)
+{
+    long double complex *roots = test_alloc(length * sizeof *roots);
+    for (size_t i = 0; i < length; i++)
+        roots[i] = cexpl(-2 * M_PIl * I * i / length);
+    long double error = 0, norm = 0;
+    for (size_t k = 0; k < length; k++) {
+        long double complex sum = 0;
+        for (size_t i = 0; i < length; i++)
+            sum += input[i] * roots[i * k % length];
+        error = hypotl(error, cabsl(output[k] - sum));
+        norm = hypotl(norm, cabsl(sum));
+    }
+    free(roots);
+    return (double)(error / norm);
+}
+
+static void check_fft(VkFFTResult result)
+{
+    if (result != VKFFT_SUCCESS)
+        test_fail("VkFFT gave error %d", result);
+}
+
+static double transform(test_device *device, VkFFTApplication *plan)
+{
+    VkCommandBuffer commands = test_commands_begin(device);
+    check_fft(VkFFTAppend(plan, -1, &(VkFFTLaunchParams){.commandBuffer = &commands}));
+    clock_t start = clock();
+    test_commands_submit(device, commands);
+    return seconds_since(start);
+}
+
+int main(int argc, char **argv)
+{
+    assert_in_range(argc, 3, 4);
+    const bool timed = argc == 4, native = strcmp(argv[1], "native") == 0;
+    const size_t length = strtoul(argv[2], NULL, 10);
+    const size_t batches = timed ? strtoul(argv[3], NULL, 10) : 1;
+    test_device *device = test_device_open(
+        &(test_device_params){.native = native,
+                              .settings = native ? NULL : argv[1],
+                              .validation = timed ? TEST_VALIDATE_OFF : TEST_VALIDATE_BELOW});
+
+    uint64_t size = length * batches * sizeof(double complex), seed = 1;
+    double complex *input = test_alloc(size);
+    for (size_t i = 0; i < 2 * length * batches; i++)
+        ((double *)input)[i] = ldexp((double)(test_random(&seed) >> 11), -52) - 1;
+    test_buffer buffer = test_buffer_create(device, NULL, size, 0);
+    VkFence fence;
+    const VkFenceCreateInfo unsignalled = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
+    TEST_VK(vkCreateFence(device->device, &unsignalled, NULL, &fence));
+
+    VkFFTApplication plan = {0};
+    clock_t start = clock();
+    check_fft(initializeVkFFT(&plan, (VkFFTConfiguration){.FFTdim = 1,
+                                                          .size = {length},
+                                                          .numberBatches = batches,
+                                                          .doublePrecision = 1,
+                                                          .makeForwardPlanOnly = 1,
+                                                          .physicalDevice = &device->physical,
+                                                          .device = &device->device,
+                                                          .queue = &device->queue,
+                                                          .commandPool = &device->pool,
+                                                          .fence = &fence,
+                                                          .buffer = &buffer.buffer,
+                                                          .bufferSize = &size}));
+    double planning = seconds_since(start), fastest = INFINITY;
+    device->made_pipeline = true;
+    for (int run = timed ? 4 : 1; run--;) {
+        memcpy(buffer.data, input, size);
+        fastest = fmin(fastest, transform(device, &plan));
+    }
+    size_t last = length * (batches - 1);
+    double error = relative_error(input + last, (double complex *)buffer.data + last, length);
+
+    deleteVkFFT(&plan);
+    vkDestroyFence(device->device, fence, NULL);
+    test_buffer_destroy(device, &buffer);
+    test_device_close(device);
+    free(input);
+    printf("%g %g %g\n", error, planning, fastest);
+    return 0;
+}
