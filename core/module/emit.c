@@ -6,7 +6,6 @@
 enum {
     ELSEWHERE,
     WAITING,
-    DECLARED_FORWARD,
     OPEN,
     PLACED
 };
@@ -17,14 +16,36 @@ enum {
 typedef struct sorter {
     vkr_ir *ir;
     uint8_t *state;
+    bool *is_declared;
     vkr_list sorted, stack;
 } sorter;
 
-static bool can_declare_forward(const vkr_ir *ir, vkr_id user, vkr_id operand)
+static bool can_declare_forward(const vkr_ir *ir, vkr_id id)
 {
-    return vkr_is(ir, user, VKR_TYPE) && vkr_is_address_type(ir, operand) &&
-           (vkr_op(ir, operand) != SpvOpTypePointer ||
-            vkr_op(ir, ir->alias[vkr_words(ir, operand)[3]]) == SpvOpTypeStruct);
+    return vkr_is_address_type(ir, id) &&
+           (vkr_op(ir, id) != SpvOpTypePointer ||
+            vkr_op(ir, ir->alias[vkr_words(ir, id)[3]]) == SpvOpTypeStruct);
+}
+
+static void declare_forward(sorter *s, vkr_id pointer)
+{
+    if (s->is_declared[pointer])
+        return;
+    vkr_id forward = vkr_reserve(s->ir);
+    vkr_define(s->ir, forward, SpvOpTypeForwardPointer, 0,
+               VKR_WORDS(pointer, SpvStorageClassPhysicalStorageBuffer));
+    vkr_list_push(s->ir->arena, &s->sorted, forward);
+    s->is_declared[pointer] = true;
+}
+
+static inline void put(sorter *s, vkr_id id)
+{
+    /* spirv-val looks through any other pointer for 8- and 16-bit types, and may then refuse it. */
+    if (s->ir->has_forward_pointers && vkr_op(s->ir, id) == SpvOpTypePointer &&
+        can_declare_forward(s->ir, id))
+        declare_forward(s, id);
+    s->state[id] = PLACED;
+    vkr_list_push(s->ir->arena, &s->sorted, id);
 }
 
 static void push_operands(sorter *s, vkr_id id)
@@ -37,16 +58,10 @@ static void push_operands(sorter *s, vkr_id id)
         if (state == PLACED || state == ELSEWHERE ||
             (refers_forward && vkr_is(ir, operand, VKR_DEBUG_INFO)))
             continue;
-        if (!can_declare_forward(ir, id, operand)) {
+        if (vkr_is(ir, id, VKR_TYPE) && can_declare_forward(ir, operand))
+            declare_forward(s, operand);
+        else
             vkr_list_push(ir->arena, &s->stack, operand);
-        } else if (state != DECLARED_FORWARD) {
-            vkr_id forward = vkr_reserve(ir);
-            vkr_define(ir, forward, SpvOpTypeForwardPointer, 0,
-                       VKR_WORDS(operand, SpvStorageClassPhysicalStorageBuffer));
-            vkr_list_push(ir->arena, &s->sorted, forward);
-            /* An open pointer is on the stack, and gets placed from there all the same. */
-            s->state[operand] = DECLARED_FORWARD;
-        }
     }
 }
 
@@ -56,17 +71,15 @@ static void place(sorter *s, vkr_id root)
     vkr_list_push(s->ir->arena, stack, root);
     while (stack->count) {
         vkr_id entry = stack->items[stack->count - 1], id = entry & ~EXPANDED;
-        if (!(entry & EXPANDED) && s->state[id] < OPEN) {
+        if (!(entry & EXPANDED) && s->state[id] == WAITING) {
             s->state[id] = OPEN;
             stack->items[stack->count - 1] |= EXPANDED;
             push_operands(s, id);
             continue;
         }
         stack->count--;
-        if ((entry & EXPANDED) && s->state[id] != PLACED) {
-            s->state[id] = PLACED;
-            vkr_list_push(s->ir->arena, &s->sorted, id);
-        }
+        if (entry & EXPANDED)
+            put(s, id);
     }
 }
 
@@ -74,21 +87,18 @@ void vkr_sort_globals(vkr_ir *ir)
 {
     vkr_list *globals = &ir->sections[VKR_GLOBALS];
     sorter s = {.ir = ir, .state = VKR_NEW(ir->arena, uint8_t, ir->count)};
+    s.is_declared = VKR_NEW(ir->arena, bool, ir->count);
     vkr_list_reserve(ir->arena, &s.sorted, globals->count);
     VKR_EACH_ID (id, *globals)
         s.state[id] = ir->alias[id] == id ? WAITING : PLACED;
     VKR_EACH_ID (id, *globals) {
         bool must_wait = false;
-        VKR_EACH_ID_OPERAND (at, ir, id) {
-            uint8_t state = s.state[ir->alias[at.id]];
-            must_wait |= (state == WAITING) | (state == DECLARED_FORWARD);
-        }
-        if (must_wait) {
+        VKR_EACH_ID_OPERAND (at, ir, id)
+            must_wait |= s.state[ir->alias[at.id]] == WAITING;
+        if (must_wait)
             place(&s, id);
-        } else if (s.state[id] != PLACED) {
-            s.state[id] = PLACED;
-            vkr_list_push(ir->arena, &s.sorted, id);
-        }
+        else if (s.state[id] == WAITING)
+            put(&s, id);
     }
     *globals = s.sorted;
 }

@@ -97,8 +97,9 @@ typedef struct vkr_ir {
 
     vkr_list sections[VKR_SECTION_COUNT];
     vkr_intern_table *interned;
-    uint32_t word_budget; /* what the builder may still add */
-    bool has_forward_pointers, has_lines;
+    uint32_t word_budget;      /* what the builder may still add */
+    bool has_forward_pointers; /* that are declared, whether or not they need to be */
+    bool has_lines;
     bool drops_names; /* so that structs which differ only in names are equal */
 
     /* The functions as parsed. The builder does not update these. */

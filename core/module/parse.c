@@ -233,11 +233,8 @@ static void check_global_operands(parser *p, vkr_id id)
     VKR_EACH_ID_OPERAND (at, ir, id) {
         if (vkr_op(ir, at.id) == SpvOpFunction)
             ir->insts[id].flags |= VKR_NAMES_FUNCTION;
-        else if (at.id < id || vkr_is(ir, id, VKR_DEBUG_INFO))
-            continue;
-        else if (vkr_is(ir, id, VKR_TYPE) && vkr_is_address_type(ir, at.id))
-            ir->has_forward_pointers = true;
-        else
+        else if (at.id >= id && !vkr_is(ir, id, VKR_DEBUG_INFO) &&
+                 !(vkr_is(ir, id, VKR_TYPE) && vkr_is_address_type(ir, at.id)))
             INVALID(p, id, "an operand is cyclic, or used before its definition");
     }
 }
@@ -302,6 +299,7 @@ static vkr_section section_of(const vkr_inst *inst)
 static bool parse_sectionless(parser *p, vkr_id id)
 {
     SpvOp op = vkr_op(p->ir, id);
+    p->ir->has_forward_pointers |= op == SpvOpTypeForwardPointer;
     if (op == SpvOpGroupDecorate || op == SpvOpGroupMemberDecorate)
         vkr_list_push(p->ir->arena, &p->group_uses, id);
     else if (op > SpvOpPtrDiff && !vkr_is(p->ir, id, VKR_TERMINATOR))

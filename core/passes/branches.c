@@ -22,6 +22,18 @@ static void keep_branch_of(walk *w, uint32_t block)
     vkr_list_push(w->opt->ir.arena, &w->opt->roots, w->blocks[block].label);
 }
 
+static void keep_branch_with(walk *w, uint32_t block, uint32_t header)
+{
+    vkr_optimizer *opt = w->opt;
+    if (!header) {
+        keep_branch_of(w, block);
+        return;
+    }
+    vkr_list_push(opt->ir.arena, &opt->exits, w->blocks[block].label);
+    vkr_list_push(opt->ir.arena, &opt->exits, w->flow[header].exits);
+    w->flow[header].exits = opt->exits.count;
+}
+
 static void keep_condition_of(walk *w, uint32_t block)
 {
     const vkr_block *bounds = &w->blocks[block];
@@ -57,9 +69,10 @@ static uint32_t only_target(const vkr_optimizer *opt, vkr_id terminator)
 
 static bool may_repeat(const walk *w, uint32_t header)
 {
-    uint32_t target =
-        w->fold ? only_target(w->opt, w->blocks[w->blocks[header].latch].terminator) : 0;
-    return !target || target == header;
+    if (!w->fold)
+        return true;
+    uint32_t target = only_target(w->opt, w->blocks[w->blocks[header].latch].terminator);
+    return (!target || target == header) && !vkr_loop_exits_at_once(w->opt, header);
 }
 
 static void reach(walk *w, uint32_t from, uint32_t to)
@@ -75,7 +88,7 @@ static void leave_construct(walk *w, uint32_t from, uint32_t header, bool is_con
 {
     if (header && (is_conditional || header != last(&w->constructs))) {
         w->flow[header].has_nested_exit = true;
-        keep_branch_of(w, from);
+        keep_branch_with(w, from, header);
     }
 }
 
@@ -109,11 +122,15 @@ static void close_loop(walk *w, uint32_t header)
         flow->merge = 0;
         return;
     }
-    keep_branch_of(w, header);
-    w->function->has_loop = true;
-    if (w->flow[loop->latch].is_live && !flow->is_repeated) {
-        keep_condition_of(w, loop->latch);
-        keep_branch_of(w, loop->latch);
+    /* A loop that does nothing can go, unless it never ends or waits for another invocation. */
+    bool may_wait = !w->flow[loop->merge].is_live || w->opt->last_poll >= header;
+    w->function->has_effects |= may_wait;
+    if (may_wait || !w->fold)
+        keep_branch_of(w, header);
+    if (w->flow[loop->latch].is_live) {
+        if (!flow->is_repeated)
+            keep_condition_of(w, loop->latch);
+        keep_branch_with(w, loop->latch, header);
     }
     /* An endless loop must not cut off the back edge of the loop whose continue construct has it.
      */
@@ -214,8 +231,8 @@ static void leave_block(walk *w, uint32_t block, vkr_id header)
         return;
     }
     keep_condition_of(w, block);
-    if (!bounds->merge || !w->fold)
-        keep_branch_of(w, block);
+    if (!w->flow[block].merge || !w->fold)
+        keep_branch_with(w, block, w->fold ? last(&w->constructs) : 0);
     VKR_EACH_TARGET (at, ir, bounds->terminator)
         follow_edge(w, block, ir->position[at.id], true);
 }
@@ -227,7 +244,7 @@ static void fold_function(walk *w, uint32_t index)
     w->function = &opt->functions[index];
     w->function->first_root = opt->roots.count;
     w->fold = opt->options.fold && !function->is_irregular;
-    w->dominators.count = opt->loops.count = 0;
+    w->dominators.count = opt->loops.count = opt->last_poll = 0;
     w->flow[function->first_block].is_live = true;
     for (uint32_t block = function->first_block; block < function->end_block; block++) {
         close_constructs(w, block);
@@ -235,15 +252,23 @@ static void fold_function(walk *w, uint32_t index)
         if (!w->flow[block].is_live)
             continue;
         enter_block(w, block);
-        vkr_id header = w->blocks[last(&w->constructs)].label;
+        vkr_id header = w->blocks[w->blocks[block].continue_target ? block : last(&w->constructs)].label;
         vkr_fold_block(opt, w->function, block, header, w->fold);
         leave_block(w, block, header);
     }
     close_constructs(w, UINT32_MAX);
     vkr_repair_phis(opt, function, w->fold);
-    /* Such a loop may be waiting for another invocation. */
-    w->function->has_effects |= w->function->has_loop && w->function->reads_memory;
     w->function->end_root = opt->roots.count;
+}
+
+static void find_shared_memory(vkr_optimizer *opt)
+{
+    const vkr_ir *ir = &opt->ir;
+    VKR_EACH_ID (note, ir->sections[VKR_DECORATIONS]) {
+        uint32_t decoration = vkr_word(ir, note, vkr_op(ir, note) == SpvOpDecorate ? 2 : 3);
+        opt->has_volatile |= decoration == SpvDecorationVolatile;
+        opt->has_coherent |= decoration == SpvDecorationCoherent;
+    }
 }
 
 void vkr_fold_functions(vkr_optimizer *opt)
@@ -258,10 +283,7 @@ void vkr_fold_functions(vkr_optimizer *opt)
             vkr_reach_functions_named_by(opt, id);
     for (uint32_t i = 0; !opt->options.prune && i < ir->function_count; i++)
         vkr_reach_function(opt, i);
-    VKR_EACH_ID (note, ir->sections[VKR_DECORATIONS])
-        opt->has_volatile |=
-            vkr_word(ir, note, vkr_op(ir, note) == SpvOpDecorate ? 2 : 3) == SpvDecorationVolatile;
-
+    find_shared_memory(opt);
     vkr_start_forwarding(opt);
     walk w = {.opt = opt, .blocks = ir->blocks, .flow = opt->flow};
     VKR_EACH_ID (index, opt->reached)

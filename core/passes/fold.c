@@ -1,5 +1,4 @@
 /* Folds the instructions that work lane by lane, on scalars and vectors. */
-#include "passes/scalars.h"
 #include "passes/state.h"
 
 enum {

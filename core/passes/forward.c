@@ -126,6 +126,18 @@ static bool still_holds(vkr_optimizer *opt, variable_state *state, uint32_t sinc
            writes[state->next_write].block >= opt->ir.blocks[loops->items[low]].merge;
 }
 
+vkr_id vkr_stored_value(vkr_optimizer *opt, uint32_t block, vkr_id variable)
+{
+    uint32_t index = opt->locals->index[variable];
+    variable_state *state = &opt->forwarding->variables[index];
+    if (!opt->locals->variables[index].is_tracked ||
+        opt->locals->variables[index].variable != variable || !state->latest_fact)
+        return 0;
+    fact known = opt->forwarding->facts[state->latest_fact];
+    bool holds = known.pointer == variable && still_holds(opt, state, known.block, block);
+    return holds ? vkr_value(opt, known.value) : 0;
+}
+
 static bool load_from_value(vkr_optimizer *opt, vkr_id load, vkr_id value, path rest)
 {
     vkr_ir *ir = &opt->ir;

@@ -1,5 +1,4 @@
 /* Folds the instructions of one live block, and finds those that must stay. */
-#include "passes/scalars.h"
 #include "passes/state.h"
 
 static bool is_non_uniform(const vkr_ir *ir, vkr_id id)
@@ -26,18 +25,7 @@ void vkr_reach_functions_named_by(vkr_optimizer *opt, vkr_id id)
 
 static inline void fold_value(vkr_optimizer *opt, vkr_id id)
 {
-    vkr_ir *ir = &opt->ir;
-    const uint32_t *words = vkr_words(ir, id);
-    vkr_operation operation = {.op = vkr_op(ir, id),
-                               .type = vkr_value(opt, words[1]),
-                               .operands = words + 3,
-                               .count = vkr_word_count(ir, id) - 3,
-                               .is_decorated = ir->notes[id] != 0};
-    if (operation.op == SpvOpExtInst) {
-        operation.op = VKR_GLSL + (words[4] < VKR_GLSL ? words[4] : 0);
-        operation.operands += 2;
-        operation.count -= 2;
-    }
+    vkr_operation operation = vkr_operation_of(opt, id);
     vkr_id value = vkr_fold(opt, &operation);
     if (value)
         vkr_replace(opt, id, value);
@@ -53,11 +41,14 @@ static void visit_load(vkr_optimizer *opt, vkr_function_state *function, uint32_
                        vkr_id load, bool fold)
 {
     vkr_ir *ir = &opt->ir;
-    bool is_local = opt->locals->index[vkr_words(ir, load)[3]] != 0;
-    function->reads_memory |= !is_local;
-    if (vkr_access_is_special(ir, load) || (opt->has_volatile && !is_local)) {
+    vkr_id pointer = vkr_words(ir, load)[3];
+    uint32_t storage = vkr_word(ir, vkr_type_of(ir, pointer), 2);
+    bool is_own = storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate;
+    if (storage == SpvStorageClassWorkgroup || storage == SpvStorageClassTaskPayloadWorkgroupEXT || (opt->has_coherent && !is_own))
+        opt->last_poll = block;
+    if (vkr_access_is_special(ir, load) || (opt->has_volatile && !is_own)) {
         keep(opt, function, load);
-    } else if (is_local && fold) {
+    } else if (is_own && fold) {
         vkr_forward_load(opt, block, load);
         if (vkr_op(ir, load) == SpvOpCompositeExtract)
             fold_value(opt, load);
@@ -77,7 +68,7 @@ static void visit_store(vkr_optimizer *opt, vkr_function_state *function, uint32
     vkr_forward_store(opt, block, store, fold);
 }
 
-static void visit_other(vkr_optimizer *opt, vkr_function_state *function, vkr_id id)
+static void visit_other(vkr_optimizer *opt, vkr_function_state *function, uint32_t block, vkr_id id)
 {
     vkr_ir *ir = &opt->ir;
     SpvOp op = vkr_op(ir, id);
@@ -88,7 +79,7 @@ static void visit_other(vkr_optimizer *opt, vkr_function_state *function, vkr_id
             return;
         vkr_list_push(ir->arena, &opt->roots, id);
     } else if (op == SpvOpFunctionCall) {
-        function->reads_memory = true;
+        opt->last_poll = block;
         vkr_list_push(ir->arena, &opt->calls, id);
         vkr_list_push(ir->arena, &opt->calls, (uint32_t)(function - opt->functions));
     } else if (!vkr_is(ir, id, VKR_PURE) || vkr_is(ir, id, VKR_NAMES_FUNCTION)) {
@@ -136,7 +127,7 @@ void vkr_fold_block(vkr_optimizer *opt, vkr_function_state *function, uint32_t b
         case SpvOpLoopMerge:
             break;
         default:
-            visit_other(opt, function, id);
+            visit_other(opt, function, block, id);
         }
     }
 }

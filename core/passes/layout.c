@@ -164,7 +164,7 @@ static uint32_t put_block(layout *l, uint32_t block)
     vkr_optimizer *opt = l->opt;
     const vkr_block *bounds = &opt->ir.blocks[block];
     vkr_flow *flow = &opt->flow[block];
-    /* Nothing in a selection whose label is dead matters, nor which way it goes. */
+    /* Nothing in a construct whose label is dead matters, nor which way it goes. */
     bool is_empty = flow->merge && !opt->live[bounds->label] && opt->flow[flow->merge].is_live;
     uint32_t merge = is_empty ? 0 : flow->merge;
     flow->taken = is_empty ? flow->merge : flow->taken;

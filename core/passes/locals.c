@@ -92,6 +92,15 @@ static inline void visit(finder *f, vkr_id id, uint32_t block, bool has_variable
     }
 }
 
+static bool is_only_seen_by_name(const vkr_ir *ir, vkr_id variable)
+{
+    uint32_t storage = vkr_words(ir, variable)[3];
+    /* Workgroup blocks, unlike other workgroup variables, all share the same memory. */
+    return storage == SpvStorageClassPrivate ||
+           (storage == SpvStorageClassWorkgroup &&
+            !vkr_find_decoration(ir, vkr_operand(ir, vkr_type_of(ir, variable), 3), VKR_NO_MEMBER, SpvDecorationBlock));
+}
+
 const vkr_locals *vkr_find_locals(vkr_ir *ir)
 {
     finder f = {.ir = ir, .count = 1, .capacity = 32, .write_count = 1, .write_capacity = 64};
@@ -99,7 +108,7 @@ const vkr_locals *vkr_find_locals(vkr_ir *ir)
     f.variables = VKR_NEW(ir->arena, vkr_local, f.capacity);
     f.writes = VKR_NEW(ir->arena, vkr_write, f.write_capacity);
     VKR_EACH_ID (id, ir->sections[VKR_GLOBALS])
-        if (vkr_op(ir, id) == SpvOpVariable && vkr_words(ir, id)[3] == SpvStorageClassPrivate)
+        if (vkr_op(ir, id) == SpvOpVariable && is_only_seen_by_name(ir, id))
             add_variable(&f, id, false);
     for (uint32_t i = 0; i < ir->function_count; i++) {
         uint32_t before = f.count;

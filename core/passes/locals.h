@@ -1,4 +1,4 @@
-/* Which pointers lead into Function and Private variables, and where those are written. None of it
+/* Which pointers lead into Function, Private and Workgroup variables, and where those are written. None of it
  * depends on a specialization, so it is found once, when the module is parsed. */
 #ifndef VKR_LOCALS_H
 #define VKR_LOCALS_H

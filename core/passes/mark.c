@@ -159,7 +159,10 @@ void vkr_mark(vkr_optimizer *opt)
         vkr_needs more = needs[id < needs_count ? id : 0];
         mark(&m, more.header);
         mark(&m, more.also);
-        if (inst.op == SpvOpFunction) {
+        if (inst.op == SpvOpLabel) {
+            for (uint32_t at = opt->flow[ir->position[id]].exits; at; at = opt->exits.items[at - 1])
+                mark(&m, opt->exits.items[at - 2]);
+        } else if (inst.op == SpvOpFunction) {
             marker copy = m;
             mark_function(opt, &copy, id);
             m.top = copy.top;

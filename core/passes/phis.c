@@ -6,8 +6,7 @@ static uint32_t parent_block(const vkr_ir *ir, vkr_id label)
     return vkr_op(ir, label) == SpvOpLabel ? ir->position[label] : 0;
 }
 
-/* The one value that reaches the phi, or 0. Values on the back edge count if `repeats`. */
-static vkr_id only_value(const vkr_optimizer *opt, uint32_t block, vkr_id phi, bool repeats)
+vkr_id vkr_only_phi_value(const vkr_optimizer *opt, uint32_t block, vkr_id phi, bool repeats)
 {
     const vkr_ir *ir = &opt->ir;
     const uint32_t *words = vkr_words(ir, phi);
@@ -28,7 +27,8 @@ void vkr_fold_phi(vkr_optimizer *opt, uint32_t block, vkr_id phi)
 {
     const vkr_list *loops = &opt->loops;
     bool repeats = loops->count && loops->items[loops->count - 1] == block;
-    vkr_id value = only_value(opt, block, phi, repeats);
+    vkr_id value = repeats ? vkr_unchanging_phi_value(opt, block, phi)
+                           : vkr_only_phi_value(opt, block, phi, false);
     if (value)
         vkr_replace(opt, phi, value);
 }
@@ -77,8 +77,9 @@ void vkr_repair_phis(vkr_optimizer *opt, const vkr_function *function, bool fold
                 continue;
             /* Only now is it known what comes around a loop. */
             bool is_header = ir->blocks[block].continue_target != 0;
-            vkr_id value =
-                fold && is_header ? only_value(opt, block, id, opt->flow[block].is_repeated) : 0;
+            vkr_id value = fold && is_header
+                               ? vkr_only_phi_value(opt, block, id, opt->flow[block].is_repeated)
+                               : 0;
             if (value && vkr_replace(opt, id, value))
                 collapsed = true;
             else

@@ -147,6 +147,17 @@ static void freeze(const specializer *s, vkr_id id)
     }
 }
 
+/* Shaders size an array that a specialization leaves unused as 0, which SPIR-V does not allow. */
+static void lengthen_empty_array(vkr_ir *ir, vkr_id array)
+{
+    const uint32_t *words = vkr_words(ir, array);
+    uint64_t length = 0;
+    if (vkr_scalar_bits(ir, ir->alias[words[3]], &length) && length == 0) {
+        vkr_id one = vkr_constant(ir, vkr_type_of(ir, ir->alias[words[3]]), 1);
+        vkr_define(ir, array, SpvOpTypeArray, 0, VKR_WORDS(words[2], one));
+    }
+}
+
 /* Lowering needs the values of 64-bit constants, and the lengths of arrays that hold them. */
 static const bool *find_what_lowering_needs(const vkr_optimizer *opt)
 {
@@ -189,6 +200,8 @@ void vkr_specialize(vkr_optimizer *opt)
         vkr_id id = ir->sections[VKR_GLOBALS].items[i];
         if (vkr_is(ir, id, VKR_SPEC_CONSTANT))
             freeze(&s, id);
+        if (vkr_op(ir, id) == SpvOpTypeArray)
+            lengthen_empty_array(ir, id);
         if (vkr_can_intern(ir, id))
             vkr_intern(ir, id);
     }

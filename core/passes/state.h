@@ -4,6 +4,7 @@
 
 #include "module/builder.h"
 #include "passes/optimize.h"
+#include "passes/scalars.h"
 
 /* What is known of a block once its branches are folded. */
 typedef struct vkr_flow {
@@ -11,6 +12,7 @@ typedef struct vkr_flow {
     uint32_t taken;                 /* the only block that it can branch to, or 0 */
     uint32_t merge;                 /* the merge block of the construct that it still heads, or 0 */
     uint32_t merge_of, continue_of; /* the open headers that name it */
+    uint32_t exits; /* the first of the branches that matter if its construct does */
     bool is_live : 1;
     bool has_many_predecessors : 1;
     bool dominates : 1;       /* the block that is being folded */
@@ -33,7 +35,7 @@ typedef struct vkr_needs {
 
 typedef struct vkr_function_state {
     uint32_t first_root, end_root;
-    bool is_reached, is_entry_point, has_loop, reads_memory;
+    bool is_reached, is_entry_point;
     bool has_effects; /* so a call counts even if its result is unused */
 } vkr_function_state;
 
@@ -50,6 +52,7 @@ typedef struct vkr_optimizer {
     vkr_function_state *functions;
     vkr_list reached; /* the indices of the functions that live code names */
     vkr_list roots;   /* what is live if its function is */
+    vkr_list exits; /* pairs of a label and the next in its list; a pair is named by its end */
     vkr_list calls;   /* pairs of a call and the index of the function that it is in */
     vkr_list loops;   /* the headers of the repeating loops around the current block */
     vkr_forwarding *forwarding;
@@ -58,7 +61,8 @@ typedef struct vkr_optimizer {
     vkr_list scratch;
     /* The sum of the widths that constants may have. Others can only be loaded and stored. */
     uint32_t int_widths, float_widths;
-    bool has_volatile;
+    bool has_volatile, has_coherent;
+    uint32_t last_poll; /* the last block that may read what another invocation writes */
 } vkr_optimizer;
 
 /* ---- The passes ---- */
@@ -97,6 +101,20 @@ typedef struct vkr_operation {
     bool is_spec_op; /* it must become a constant, even where its result is undefined */
     bool is_decorated;
 } vkr_operation;
+
+/* Of an instruction that is VKR_FOLDABLE. */
+static inline vkr_operation vkr_operation_of(const vkr_optimizer *opt, vkr_id id)
+{
+    const vkr_ir *ir = &opt->ir;
+    const uint32_t *words = vkr_words(ir, id);
+    bool is_extended = vkr_op(ir, id) == SpvOpExtInst;
+    uint32_t first = is_extended ? 5 : 3;
+    return (vkr_operation){.op = is_extended ? VKR_GLSL | words[4] : vkr_op(ir, id),
+                           .type = vkr_value(opt, words[1]),
+                           .operands = words + first,
+                           .count = vkr_word_count(ir, id) - first,
+                           .is_decorated = ir->notes[id] != 0};
+}
 
 /* These give a constant or an earlier value that equals the result, or 0. */
 vkr_id vkr_fold(vkr_optimizer *opt, const vkr_operation *operation);
@@ -143,12 +161,20 @@ static inline bool vkr_edge_is_live(const vkr_optimizer *opt, uint32_t from, uin
     return opt->flow[from].is_live && (!opt->flow[from].taken || opt->flow[from].taken == to);
 }
 
+/* The one value that reaches the phi, or 0. That on a back edge counts only if `repeats`. */
+vkr_id vkr_only_phi_value(const vkr_optimizer *opt, uint32_t block, vkr_id phi, bool repeats);
 void vkr_fold_phi(vkr_optimizer *opt, uint32_t block, vkr_id phi);
 /* Makes the function's phis agree with its remaining edges. */
 void vkr_repair_phis(vkr_optimizer *opt, const vkr_function *function, bool fold);
 
+/* Both are asked before the header is folded. */
+bool vkr_loop_exits_at_once(vkr_optimizer *opt, uint32_t header);
+vkr_id vkr_unchanging_phi_value(vkr_optimizer *opt, uint32_t header, vkr_id phi);
+
 void vkr_start_forwarding(vkr_optimizer *opt);
 void vkr_forward_variable(vkr_optimizer *opt, uint32_t block, vkr_id variable);
+/* What a whole local variable is known to hold at the start of `block`, or 0. */
+vkr_id vkr_stored_value(vkr_optimizer *opt, uint32_t block, vkr_id variable);
 /* May give the load an alias, or make it an OpCompositeExtract. */
 void vkr_forward_load(vkr_optimizer *opt, uint32_t block, vkr_id load);
 /* Makes the store live only if its variable is. */
