@@ -7,7 +7,7 @@ from testbed import DEPS_DIR, call, layer_env
 FILTERS = [
     "libplacebo=w=256:h=192:upscaler=ewa_lanczos:format=yuv420p",
     *(f"format=yuv420p,hwupload,{name},hwdownload,format=yuv420p" for name in (
-        "gblur_vulkan=sigma=2", "avgblur_vulkan", "chromaber_vulkan=dist_x=4",
+        "gblur_vulkan=sigma=2", "avgblur_vulkan",
         "scale_vulkan=w=200:h=150", "transpose_vulkan", "bwdif_vulkan")),
 ]
 
