@@ -37,7 +37,7 @@ static inline uint32_t vkr_features_of_types(const vkr_ir *ir)
     return features;
 }
 
-/* Sorts an optimized module by content, and returns its numbers and their bound for vkr_emit. */
+/* Returns an optimized module's numbers by content, and their bound for vkr_emit. */
 uint32_t *vkr_canonicalize(vkr_ir *ir, uint32_t *bound);
 
 #endif
