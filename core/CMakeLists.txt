@@ -5,8 +5,10 @@ add_custom_command(
     DEPENDS module/grammar.py ${VKREFIT_SPIRV_HEADERS}/spirv.core.grammar.json
     VERBATIM)
 
+include(routines/Routines.cmake)
+
 file(GLOB sources CONFIGURE_DEPENDS *.c */*.c)
-add_library(vkrefit_objects OBJECT ${sources} grammar_tables.c)
+add_library(vkrefit_objects OBJECT ${sources} grammar_tables.c routine_tables.c)
 target_include_directories(vkrefit_objects PRIVATE . include)
 target_include_directories(vkrefit_objects SYSTEM PRIVATE ${VKREFIT_SPIRV_HEADERS})
 target_compile_definitions(vkrefit_objects PRIVATE VKREFIT_EXPORTS

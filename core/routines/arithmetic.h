@@ -15,8 +15,8 @@ typedef enum vkr_scalar_op {
     VKR_F64_MUL,
     VKR_F64_DIV,
     VKR_F64_FMA,
-    VKR_F64_REM, /* has the sign of the first operand */
-    VKR_F64_MOD, /* has the sign of the second */
+    VKR_F64_REM, /* a - b * trunc(a / b), each step rounded */
+    VKR_F64_MOD, /* the same with floor */
     VKR_F64_SQRT,
     VKR_F64_INVERSE_SQRT,
     VKR_F64_NEGATE,
@@ -108,6 +108,10 @@ vkr_id vkr_number_type(vkr_arithmetic *arithmetic);
 vkr_id vkr_number_constant(vkr_arithmetic *arithmetic, uint64_t bits);
 vkr_id vkr_number_from_bits(vkr_arithmetic *arithmetic, vkr_id bits);
 vkr_id vkr_number_to_bits(vkr_arithmetic *arithmetic, vkr_id number);
+
+/* Whether the operations that follow come from a NoContraction instruction. At first they do not,
+ * and the driver may fuse those that are single float instructions. */
+void vkr_arithmetic_set_precise(vkr_arithmetic *arithmetic, bool precise);
 
 /* Operands that the operation does not take are 0. Constant operands select cheaper forms. */
 vkr_id vkr_compute(vkr_arithmetic *arithmetic, vkr_scalar_op op, vkr_id a, vkr_id b, vkr_id c);

@@ -1,0 +1,93 @@
+#version 450
+#extension GL_GOOGLE_include_directive : require
+// precision=exact: a number is the bits of an IEEE 754 binary64.
+
+#include "wide.glsl"
+#include "binary64.glsl"
+#include "convert.glsl"
+#include "exact_arithmetic.glsl"
+#include "exact_fma.glsl"
+#include "exact_rounding.glsl"
+
+uvec2 F64_ADD(uvec2 a, uvec2 b) { return sum(a, b); }
+uvec2 F64_MUL(uvec2 a, uvec2 b) { return product(a, b); }
+uvec2 F64_DIV(uvec2 a, uvec2 b) { return quotient(a, b); }
+uvec2 F64_FMA(uvec2 a, uvec2 b, uvec2 c) { return fusedMultiplyAdd(a, b, c); }
+uvec2 F64_SQRT(uvec2 x) { return squareRoot(x); }
+uvec2 F64_NEGATE(uvec2 x) { return negated(x); }
+uvec2 F64_ABS(uvec2 x) { return magnitude(x); }
+uvec2 F64_SIGN(uvec2 x) { return withSign(uvec2(0, rank(x) == 0 ? 0 : ONE), x.y); }
+uvec2 F64_LDEXP(uvec2 x, int power) { return scaled(x, power); }
+
+uvec2 F64_SQUARE(uvec2 x) { return square(x); }
+uvec2 F64_TWICE(uvec2 x) { return doubled(x); }
+uvec2 F64_SCALE_DOWN(uvec2 x, int power) { return scaledDown(x, power); }
+uvec2 F64_MUL_FRACTION(uvec2 x, uvec2 fraction) { return productWithFraction(x, fraction); }
+
+uvec2 F64_TRUNC(uvec2 x) { return roundDirected(x, false); }
+uvec2 F64_FLOOR(uvec2 x) { return roundDirected(x, x.y >= SIGN); }
+uvec2 F64_CEIL(uvec2 x) { return roundDirected(x, x.y < SIGN); }
+uvec2 F64_ROUND(uvec2 x) { return roundHalfAway(x); }
+uvec2 F64_ROUND_EVEN(uvec2 x) { return roundHalfEven(x); }
+
+uvec2 F64_MODF_FRACTION(uvec2 x)
+{
+    uvec2 fraction = difference(magnitude(x), F64_TRUNC(magnitude(x)));
+    return withSign(rank(x) == INFINITE ? uvec2(0) : fraction, x.y);
+}
+
+uvec2 F64_FREXP_FRACTION(uvec2 x)
+{
+    uvec2 fraction = pack(shiftRight(normalizedParts(x).significand, 11), BIAS - 2);
+    return isFiniteNonzero(x) ? withSign(fraction, x.y) : x;
+}
+
+int F64_FREXP_EXPONENT(uvec2 x)
+{
+    return isFiniteNonzero(x) ? normalizedParts(x).exponent - (BIAS - 1) : 0;
+}
+
+bool F64_IS_NAN(uvec2 x) { return rank(x) > INFINITE; }
+bool F64_IS_INF(uvec2 x) { return rank(x) == INFINITE; }
+
+// The order in which -0 is below +0. If either is negative, it is the reverse of their bits'.
+bool precedes(uvec2 a, uvec2 b)
+{
+    uint reverse = signMask(a.y | b.y);
+    return isLess(a ^ reverse, b ^ reverse);
+}
+
+bool F64_EQUAL(uvec2 a, uvec2 b)
+{
+    return a == b ? !F64_IS_NAN(a) : isZero(magnitude(a | b));
+}
+
+bool F64_LESS(uvec2 a, uvec2 b)
+{
+    // One comparison rules out both a NaN and two zeros.
+    return precedes(a, b) && max(rank(a), rank(b)) - 1 < INFINITE;
+}
+
+bool F64_LESS_EQUAL(uvec2 a, uvec2 b)
+{
+    uint highest = max(rank(a), rank(b));
+    return highest == 0 || (!precedes(b, a) && highest <= INFINITE);
+}
+
+uvec2 F64_MIN(uvec2 a, uvec2 b) { return F64_IS_NAN(b) || (precedes(a, b) && !F64_IS_NAN(a)) ? a : b; }
+uvec2 F64_MAX(uvec2 a, uvec2 b) { return F64_IS_NAN(b) || (precedes(b, a) && !F64_IS_NAN(a)) ? a : b; }
+
+uvec2 F64_FROM_F32(float x) { return floatToDouble(x); }
+uvec2 F64_FROM_I32(int x) { return withSign(wordToDouble(uint(abs(x)), 0), uint(x)); }
+uvec2 F64_FROM_U32(uint x) { return wordToDouble(x, 0); }
+uvec2 F64_FROM_I64(uvec2 x) { return integerToDouble(x, signMask(x.y)); }
+uvec2 F64_FROM_U64(uvec2 x) { return integerToDouble(x, 0); }
+float F64_TO_NEAREST_F32(uvec2 x) { return doubleToFloat(x, SINGLE, TO_NEAREST); }
+float F64_TO_F32(uvec2 x, uint mode) { return doubleToFloat(x, SINGLE, mode); }
+float F64_TO_F16(uvec2 x, uint mode) { return doubleToFloat(x, HALF_FLOAT, mode); }
+int F64_TO_I32(uvec2 x) { return doubleToI32(x); }
+uint F64_TO_U32(uvec2 x) { return doubleToU32(x); }
+uvec2 F64_TO_I64(uvec2 x) { return doubleToI64(x); }
+uvec2 F64_TO_U64(uvec2 x) { return doubleToU64(x); }
+
+void main() {}

@@ -1,0 +1,114 @@
+#version 450
+#extension GL_GOOGLE_include_directive : require
+// precision=fast: a number is a pair of floats.
+
+#include "wide.glsl"
+#include "binary64.glsl"
+#include "convert.glsl"
+#include "exact_rounding.glsl"
+#include "floats.glsl"
+#include "pairs.glsl"
+
+const float TWO_TO_52 = 4503599627370496.0;
+
+// vkr_number_constant must give the same pair.
+vec2 F64_FROM_BITS(uvec2 x)
+{
+    float head = finishNarrowing(x, truncatedFloatBits(x));
+    float signedScale = uintBitsToFloat(floatBitsToUint(head) & (SIGN | FLOAT_INFINITE));
+    float excess = float(int(x.x & 0x1fffffffu)) * (-1.0 / TWO_TO_52) * signedScale;
+    return isNormalFloat(head) ? renormalize(head, excess) : vec2(head, 0.0);
+}
+
+uvec2 F64_TO_BITS(vec2 a)
+{
+    // The excess in units of the double's last place, which halves just below a power of two.
+    uint head = floatBitsToUint(a.x);
+    uint shrinks = ~(head ^ floatBitsToUint(a.y)) >> 31;
+    uint signAndExponent = head - shrinks & (SIGN | FLOAT_INFINITE);
+    float units = a.y * uintBitsToFloat(signAndExponent ^ FLOAT_INFINITE) * (TWO_TO_52 / 2.0);
+    uint excess = isNormalFloat(a.x) && abs(units) < float(1 << 30) ? uint(int(roundEven(units))) : 0;
+    return subtract(normalFloatToDouble(a.x), uvec2(excess, signMask(excess)));
+}
+
+vec2 F64_ADD(vec2 a, vec2 b) { return pairSum(a, b); }
+vec2 F64_MUL(vec2 a, vec2 b) { return pairProduct(a, b); }
+vec2 F64_DIV(vec2 a, vec2 b) { return pairQuotient(a, b); }
+vec2 F64_SQRT(vec2 a) { return pairRoot(a); }
+vec2 F64_NEGATE(vec2 a) { return -a; }
+vec2 F64_ABS(vec2 a) { return vec2(abs(a.x), a.x < 0.0 ? -a.y : a.y); }
+vec2 F64_SIGN(vec2 a) { return vec2(sign(a.x), 0.0); }
+
+vec2 F64_SQUARE(vec2 a) { return pairSquare(a); }
+vec2 F64_MUL_POWER_OF_TWO(vec2 a, vec2 factor) { return a * factor.x; }
+
+bool F64_IS_NAN(vec2 a) { return isnan(a.x); }
+bool F64_IS_INF(vec2 a) { return isinf(a.x); }
+
+// Whether the excess puts `a` below `b`, given equal heads.
+bool isJustBelow(vec2 a, vec2 b)
+{
+    return a.y > b.y && !isinf(a.x);
+}
+
+bool F64_EQUAL(vec2 a, vec2 b) { return a.x == b.x && !isJustBelow(a, b) && !isJustBelow(b, a); }
+bool F64_LESS(vec2 a, vec2 b) { return a.x == b.x ? isJustBelow(a, b) : a.x < b.x; }
+bool F64_LESS_EQUAL(vec2 a, vec2 b) { return a.x == b.x ? !isJustBelow(b, a) : a.x < b.x; }
+
+// The order in which -0 is below +0.
+bool precedes(vec2 a, vec2 b)
+{
+    return F64_LESS(a, b) || (a.x == b.x && floatBitsToInt(a.x) < floatBitsToInt(b.x));
+}
+
+vec2 F64_MIN(vec2 a, vec2 b) { return precedes(a, b) || isnan(b.x) ? a : b; }
+vec2 F64_MAX(vec2 a, vec2 b) { return precedes(b, a) || isnan(b.x) ? a : b; }
+
+vec2 F64_FLOOR(vec2 a)
+{
+    float head = floor(a.x);
+    vec2 whole = renormalize(head, head == a.x ? ceil(a.y) : 0.0);
+    return vec2(a.x == 0.0 || isnan(whole.x) ? head : whole.x, whole.y);
+}
+
+// `size` is not negative.
+vec2 pairWithSignOf(vec2 size, vec2 model)
+{
+    return uintBitsToFloat(floatBitsToUint(size) ^ (floatBitsToUint(model.x) & SIGN));
+}
+
+vec2 F64_CEIL(vec2 a) { return pairWithSignOf(F64_ABS(F64_FLOOR(-a)), a); }
+vec2 F64_TRUNC(vec2 a) { return pairWithSignOf(F64_FLOOR(F64_ABS(a)), a); }
+vec2 F64_ROUND(vec2 a) { return F64_FROM_BITS(roundHalfAway(F64_TO_BITS(a))); }
+vec2 F64_ROUND_EVEN(vec2 a) { return F64_FROM_BITS(roundHalfEven(F64_TO_BITS(a))); }
+
+vec2 F64_MODF_FRACTION(vec2 a)
+{
+    vec2 size = F64_ABS(a);
+    return pairWithSignOf(isinf(a.x) ? vec2(0.0) : pairSum(size, -F64_FLOOR(size)), a);
+}
+
+vec2 F64_LDEXP(vec2 a, int power) { return vec2(scaledFloat(a.x, power), scaledFloat(a.y, power)); }
+
+int F64_FREXP_EXPONENT(vec2 a)
+{
+    bool belowPowerOfTwo = floatBitsToUint(a.x) << 9 == 0 && F64_ABS(a).y > 0.0;
+    return floatExponent(a.x) - int(belowPowerOfTwo && isNormalFloat(a.x));
+}
+
+vec2 F64_FREXP_FRACTION(vec2 a) { return F64_LDEXP(a, -F64_FREXP_EXPONENT(a)); }
+
+vec2 F64_FROM_F32(float x) { return vec2(x, 0.0); }
+vec2 F64_FROM_I32(int x) { return renormalize(float(x & ~255), float(-(x & 255))); }
+vec2 F64_FROM_U32(uint x) { return renormalize(float(x & ~255u), float(-int(x & 255))); }
+vec2 F64_FROM_I64(uvec2 x) { return F64_FROM_BITS(integerToDouble(x, signMask(x.y))); }
+vec2 F64_FROM_U64(uvec2 x) { return F64_FROM_BITS(integerToDouble(x, 0)); }
+float F64_TO_NEAREST_F32(vec2 a) { return a.x; }
+float F64_TO_F32(vec2 a, uint mode) { return doubleToFloat(F64_TO_BITS(a), SINGLE, mode); }
+float F64_TO_F16(vec2 a, uint mode) { return doubleToFloat(F64_TO_BITS(a), HALF_FLOAT, mode); }
+int F64_TO_I32(vec2 a) { return doubleToI32(F64_TO_BITS(F64_TRUNC(a))); }
+uint F64_TO_U32(vec2 a) { return doubleToU32(F64_TO_BITS(F64_TRUNC(a))); }
+uvec2 F64_TO_I64(vec2 a) { return doubleToI64(F64_TO_BITS(F64_TRUNC(a))); }
+uvec2 F64_TO_U64(vec2 a) { return doubleToU64(F64_TO_BITS(F64_TRUNC(a))); }
+
+void main() {}

@@ -1,0 +1,118 @@
+// Unsigned 64-bit integers as two words, the low one first. Shift counts are below 64.
+
+const uint TOP_BIT = 0x80000000u;
+
+uvec2 add(uvec2 a, uvec2 b)
+{
+    uint carry;
+    uint low = uaddCarry(a.x, b.x, carry);
+    return uvec2(low, a.y + b.y + carry);
+}
+
+uvec2 add(uvec2 a, uint b)
+{
+    return add(a, uvec2(b, 0));
+}
+
+uvec2 subtract(uvec2 a, uvec2 b)
+{
+    uint borrow;
+    uint low = usubBorrow(a.x, b.x, borrow);
+    return uvec2(low, a.y - b.y - borrow);
+}
+
+uvec2 multiply(uint a, uint b)
+{
+    uvec2 product;
+    umulExtended(a, b, product.y, product.x);
+    return product;
+}
+
+uvec2 multiplyLow(uvec2 a, uvec2 b)
+{
+    return multiply(a.x, b.x) + uvec2(0, a.x * b.y + a.y * b.x);
+}
+
+// All 128 bits, the lowest word first.
+uvec4 multiplyFull(uvec2 a, uvec2 b)
+{
+    uvec2 low = multiply(a.x, b.x);
+    uvec2 first = add(multiply(a.x, b.y), low.y);
+    uvec2 second = add(multiply(a.y, b.x), first.x);
+    return uvec4(low.x, second.x, add(add(multiply(a.y, b.y), first.y), second.y));
+}
+
+bool isZero(uvec2 a)
+{
+    return (a.x | a.y) == 0;
+}
+
+bool isLess(uvec2 a, uvec2 b)
+{
+    return a.y == b.y ? a.x < b.x : a.y < b.y;
+}
+
+// All ones if the top bit is set, else zero.
+uint signMask(uint word)
+{
+    return uint(int(word) >> 31);
+}
+
+uvec2 negateIf(uvec2 a, uint mask)
+{
+    return subtract(a ^ mask, uvec2(mask));
+}
+
+// The bits that a shift by `count`, which may be 0, moves out of a word and into its neighbour.
+uint spillLeft(uint word, uint count)
+{
+    return word >> 1 >> (count ^ 31);
+}
+
+uint spillRight(uint word, uint count)
+{
+    return word << 1 << (count ^ 31);
+}
+
+uvec2 shiftLeft(uvec2 a, uint count)
+{
+    uint bits = count & 31;
+    uvec2 shifted = uvec2(a.x << bits, a.y << bits | spillLeft(a.x, bits));
+    return count < 32 ? shifted : uvec2(0, shifted.x);
+}
+
+uvec2 shiftRight(uvec2 a, uint count)
+{
+    uint bits = count & 31;
+    uvec2 shifted = uvec2(a.x >> bits | spillRight(a.y, bits), a.y >> bits);
+    return count < 32 ? shifted : uvec2(shifted.y, 0);
+}
+
+// Sets the lowest bit if any bit that was shifted out was set, which is all that rounding needs.
+uvec2 shiftRightSticky(uvec2 a, uint count)
+{
+    uint bits = count & 31;
+    uint lost = count < 32 ? 0 : a.x;
+    a = count < 32 ? a : uvec2(a.y, 0);
+    lost |= spillRight(a.x, bits);
+    return shiftRight(a, bits) | uvec2(min(lost, 1), 0);
+}
+
+// 32 for 0.
+uint leadingZeros(uint word)
+{
+    return 31 - uint(findMSB(word));
+}
+
+// 64 for 0.
+uint leadingZeros(uvec2 a)
+{
+    return (a.y == 0 ? 63 : 31) - uint(findMSB(a.y == 0 ? a.x : a.y));
+}
+
+// Shifts left until the top bit is set. For 0, `count` is 64.
+uvec2 normalize64(uvec2 a, out uint count)
+{
+    count = leadingZeros(a);
+    return shiftLeft(a.y == 0 ? uvec2(0, a.x) : a, count & 31);
+}
