@@ -1,5 +1,3 @@
-include(GNUInstallDirs)
-
 set(VKREFIT_CJSON_SOURCE "" CACHE PATH "A folder with cJSON.c, to build into the tool")
 if(VKREFIT_CJSON_SOURCE)
     add_library(vkrefit_cjson OBJECT ${VKREFIT_CJSON_SOURCE}/cJSON.c)
@@ -32,6 +30,10 @@ target_include_directories(vkrefit SYSTEM PRIVATE ${VKREFIT_SPIRV_HEADERS}
 target_compile_definitions(vkrefit PRIVATE _GNU_SOURCE _FILE_OFFSET_BITS=64
                            INSTALLED_DATA_FOLDER="${data_folder}")
 target_link_libraries(vkrefit PRIVATE vkrefit_static vkrefit_cjson m ${CMAKE_DL_LIBS})
+
+if(NOT VKREFIT_INSTALL)
+    return()
+endif()
 
 # The manual page lists the settings from their table.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ../layer/settings.def)

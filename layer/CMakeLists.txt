@@ -1,5 +1,3 @@
-include(GNUInstallDirs)
-
 find_path(VKREFIT_VULKAN_HEADERS vulkan/vk_layer.h HINTS ENV VULKAN_SDK PATH_SUFFIXES include
           REQUIRED NO_CMAKE_FIND_ROOT_PATH)
 find_file(VKREFIT_VULKAN_REGISTRY vk.xml HINTS ${VKREFIT_VULKAN_HEADERS}/../share/vulkan/registry
@@ -49,6 +47,8 @@ else()
                             LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
     endif()
 endif()
-install(TARGETS VkLayer_vkrefit LIBRARY DESTINATION ${layer_install_folder})
+if(VKREFIT_INSTALL)
+    install(TARGETS VkLayer_vkrefit EXPORT vkrefit LIBRARY DESTINATION ${layer_install_folder})
+endif()
 
 add_subdirectory(../manifest ${PROJECT_BINARY_DIR}/manifest)
