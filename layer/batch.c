@@ -62,7 +62,7 @@ static VkResult rebase(struct call *call, const struct batch *batch, void *info,
 struct batch batch_prepare(struct call *call, const struct pipeline_family *family, uint32_t count,
                            const void *infos, VkPipeline *pipelines)
 {
-    struct batch batch = {.pipelines = pipelines, .total = count};
+    struct batch batch = {.pipelines = pipelines, .total = count, .info_size = family->info_size};
     if (call) {
         batch.infos = scratch_allocate(&call->scratch, count, family->info_size);
         batch.origins = scratch_allocate(&call->scratch, count, sizeof *batch.origins);
@@ -87,13 +87,27 @@ struct batch batch_prepare(struct call *call, const struct pipeline_family *fami
     return batch;
 }
 
+/* Whether the driver returned early from a pipeline that precedes all that failed in the layer. */
+static bool driver_returned_first(const struct batch *batch)
+{
+    for (uint32_t i = 0; i < batch->count && batch->origins[i] == i; i++) {
+        const void *info = (const char *)batch->infos + i * batch->info_size;
+        if (!batch->pipelines[i] &&
+            (pipeline_flags(info) & VK_PIPELINE_CREATE_EARLY_RETURN_ON_FAILURE_BIT))
+            return true;
+    }
+    return false;
+}
+
 VkResult batch_finish(const struct batch *batch, VkResult driver_result)
 {
+    VkResult own_result =
+        driver_result != VK_SUCCESS && driver_returned_first(batch) ? VK_SUCCESS : batch->result;
     /* From the end, since a pipeline only ever moves that way. */
     uint32_t made = batch->count;
     for (uint32_t i = batch->total; i > made; i--) {
         bool sent = made && batch->origins[made - 1] == i - 1;
         batch->pipelines[i - 1] = sent ? batch->pipelines[--made] : VK_NULL_HANDLE;
     }
-    return worse(driver_result, batch->result);
+    return worse(driver_result, own_result);
 }

@@ -41,6 +41,7 @@ struct batch {
     VkResult result;   /* of those that did */
     uint32_t *origins; /* each one's index in the application's batch */
     uint32_t total;
+    size_t info_size;
 };
 
 /* Takes a NULL call as a lack of memory. */

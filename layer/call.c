@@ -137,18 +137,11 @@ static VkResult replace_inline_code(struct call *call, VkPipelineShaderStageCrea
 /* Takes the stage's code away, and chains the code's identifier in its place. */
 static VkResult identify(struct call *call, VkPipelineShaderStageCreateInfo *stage, struct key hash)
 {
-    VkBaseInStructure *code = chain_find(stage->pNext, INLINE_CODE);
-    if (code && !(code = chain_edit(&call->scratch, &stage->pNext, INLINE_CODE)))
+    if (!chain_remove(&call->scratch, &stage->pNext, INLINE_CODE) ||
+        !chain_remove(&call->scratch, &stage->pNext, IDENTIFIER))
         return VK_ERROR_OUT_OF_HOST_MEMORY;
-    VkBaseInStructure head = {.pNext = stage->pNext};
-    for (VkBaseInStructure *node = &head; code && node; node = (VkBaseInStructure *)node->pNext) {
-        if (node->pNext == code) {
-            node->pNext = code->pNext;
-            break;
-        }
-    }
     VkPipelineShaderStageModuleIdentifierCreateInfoEXT identifier = {
-        IDENTIFIER, head.pNext, sizeof hash, scratch_copy(&call->scratch, &hash, 1, sizeof hash)};
+        IDENTIFIER, stage->pNext, sizeof hash, scratch_copy(&call->scratch, &hash, 1, sizeof hash)};
     stage->module = VK_NULL_HANDLE;
     stage->pNext = scratch_copy(&call->scratch, &identifier, 1, sizeof identifier);
     return identifier.pIdentifier && stage->pNext ? VK_SUCCESS : VK_ERROR_OUT_OF_HOST_MEMORY;

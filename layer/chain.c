@@ -46,3 +46,19 @@ void *chain_edit(struct scratch *scratch, const void **chain, VkStructureType ty
     *chain = head.pNext;
     return last;
 }
+
+bool chain_remove(struct scratch *scratch, const void **chain, VkStructureType type)
+{
+    if (!chain_find(*chain, type))
+        return true;
+    const VkBaseInStructure *removed = chain_edit(scratch, chain, type);
+    if (!removed)
+        return false;
+    VkBaseInStructure head = {.pNext = *chain};
+    VkBaseInStructure *before = &head;
+    while (before->pNext != removed)
+        before = (VkBaseInStructure *)before->pNext;
+    before->pNext = removed->pNext;
+    *chain = head.pNext;
+    return true;
+}

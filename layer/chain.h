@@ -11,4 +11,7 @@ void *chain_find(const void *chain, VkStructureType type);
  * chain is shared. It must be in the chain. NULL: out of memory, and *chain is as it was. */
 void *chain_edit(struct scratch *scratch, const void **chain, VkStructureType type);
 
+/* Takes the structure of that type out, if it is there, by copying those before it. */
+bool chain_remove(struct scratch *scratch, const void **chain, VkStructureType type);
+
 #endif

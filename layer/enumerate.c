@@ -25,7 +25,7 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_EnumerateInstanceLayerProperties(uint32_t *c
                                                                      VkLayerProperties *layers)
 {
     static const VkLayerProperties own = {LAYER_NAME, VK_MAKE_API_VERSION(0, 1, 4, 341), 1,
-                                          LAYER_DESCRIPTION};
+                                          "Specializes shaders and emulates 64-bit types"};
     return give_list(&own, 1, sizeof own, count, layers);
 }
 
@@ -117,6 +117,20 @@ hook_EnumerateDeviceExtensionProperties(VkPhysicalDevice physical, const char *l
 
 /* ---- Tools ---- */
 
+/* `vkrefit devices` reads this. */
+static void describe_emulation(VkPhysicalDevice physical, char *text, size_t size)
+{
+    const struct instance *instance = instance_of(physical);
+    uint32_t emulated = plan_for(instance, physical).emulated;
+    bool int64 = emulated & VKREFIT_FEATURE_INT64;
+    if (emulated & VKREFIT_FEATURE_FLOAT64)
+        (void)snprintf(text, size, "Emulates shaderFloat64 (%s)%s",
+                       settings_precision_name(instance->settings.precision),
+                       int64 ? ", shaderInt64" : "");
+    else
+        copy_text(text, size, int64 ? "Emulates shaderInt64" : "Emulates nothing");
+}
+
 static VkResult list_tools(PFN_vkGetPhysicalDeviceToolProperties next, VkPhysicalDevice physical,
                            uint32_t *count, VkPhysicalDeviceToolProperties *tools)
 {
@@ -128,7 +142,7 @@ static VkResult list_tools(PFN_vkGetPhysicalDeviceToolProperties next, VkPhysica
     if (tools) {
         copy_text(tools->name, sizeof tools->name, "vkrefit");
         copy_text(tools->version, sizeof tools->version, vkrefit_version());
-        copy_text(tools->description, sizeof tools->description, LAYER_DESCRIPTION);
+        describe_emulation(physical, tools->description, sizeof tools->description);
         copy_text(tools->layer, sizeof tools->layer, LAYER_NAME);
         tools->purposes =
             VK_TOOL_PURPOSE_ADDITIONAL_FEATURES_BIT | VK_TOOL_PURPOSE_MODIFYING_FEATURES_BIT;

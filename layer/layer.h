@@ -9,7 +9,6 @@
 #include <stdio.h>
 
 #define LAYER_NAME "VK_LAYER_VKREFIT_shader_rewrite"
-#define LAYER_DESCRIPTION "Specializes shaders and emulates 64-bit types"
 
 #define NEXT_COMMAND(name, when, hook) PFN_vk##name name;
 

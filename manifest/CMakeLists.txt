@@ -9,7 +9,7 @@ function(vkrefit_add_manifests target root library_folder)
     add_custom_command(
         OUTPUT ${outputs}
         COMMAND Python3::Interpreter ${inputs}
-                ${library_folder}/$<TARGET_FILE_NAME:VkLayer_vkrefit> ${root}
+                ${library_folder}/$<TARGET_FILE_NAME:VkLayer_vkrefit> ${CMAKE_SIZEOF_VOID_P} ${root}
         DEPENDS ${inputs}
         VERBATIM)
     add_custom_target(${target} DEPENDS ${outputs})

@@ -32,8 +32,7 @@ static bool has_word(const char *words, const char *word)
     return false;
 }
 
-/* Sets or clears VKREFIT_KEY for each "key=value". */
-static void export_settings(const char *settings, bool set)
+void test_export_settings(const char *settings, bool set)
 {
     char key[32], value[1024];
     for (int used; sscanf(settings, " %31[^=]=%1023s%n", key, value, &used) == 2;
@@ -238,10 +237,10 @@ test_device *test_device_open(const test_device_params *params)
     device->allocator = params->allocator;
 
     char *settings = layer_settings(device, params);
-    export_settings(settings, true);
+    test_export_settings(settings, true);
     create_instance(device, params);
     create_device(device, params);
-    export_settings(settings, false);
+    test_export_settings(settings, false);
     free(settings);
 
     vkGetDeviceQueue(device->device, 0, 0, &device->queue);

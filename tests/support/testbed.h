@@ -88,6 +88,9 @@ typedef struct test_device {
     atomic_uint validation_messages;
 } test_device;
 
+/* Sets or clears VKREFIT_KEY for each "key=value". */
+void test_export_settings(const char *settings, bool set);
+
 /* Asserts that the layer was loaded, unless `native`. */
 test_device *test_device_open(const test_device_params *params);
 
