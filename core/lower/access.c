@@ -1,0 +1,297 @@
+/* Reads and writes one plain value, or the scalars of one wide scalar, vector or matrix. */
+#include "lower/place.h"
+
+enum {
+    MAX_ACCESS_WORDS = 5,
+    KNOWN_ACCESS_BITS = SpvMemoryAccessNonPrivatePointerMask * 2 - 1,
+};
+
+/* One of the cells that a place may be at. A condition of 0 always holds. */
+typedef struct choice {
+    uint32_t cell;
+    vkr_id condition;
+} choice;
+
+typedef struct choice_list {
+    choice *items;
+    uint32_t count;
+} choice_list;
+
+static choice_list list_choices(vkrl_context *c, const vkrl_place *place)
+{
+    choice_list list = {VKR_NEW(c->arena, choice, 1), 1};
+    list.items[0].cell = place->cell;
+    for (const vkrl_step *step = place->choices; step; step = step->previous) {
+        choice_list longer = {VKR_NEW_RAW(c->arena, choice, (size_t)list.count * step->count), 0};
+        for (uint32_t i = 0; i < step->count; i++) {
+            vkr_id is_chosen = vkrl_equals(c, step->index.id, i);
+            for (const choice *old = list.items; old < list.items + list.count; old++) {
+                choice *next = &longer.items[longer.count++];
+                *next = (choice){old->cell + i * step->cell_stride, is_chosen};
+                if (old->condition)
+                    next->condition =
+                        VKRL_EMIT(c, SpvOpLogicalAnd, c->bool_type, old->condition, is_chosen);
+            }
+        }
+        list = longer;
+    }
+    return list;
+}
+
+/* The pointer to the end of the path, which is of the output type `type`. */
+static vkr_id pointer_to(vkrl_context *c, const vkrl_place *place, vkr_id type)
+{
+    if (!place->path)
+        return place->base;
+    vkr_id pointer_type = place->untyped_base ? vkr_type_of(c->out, place->base)
+                                              : vkr_type_pointer(c->out, place->storage, type);
+    vkr_id pointer = vkr_reserve(c->out);
+    vkrl_emit_chain(c, place, pointer, SpvOpAccessChain, pointer_type);
+    return pointer;
+}
+
+/* Returns the number of words. */
+static uint32_t encode_access(const vkrl_access *access, uint32_t without, uint32_t *words)
+{
+    uint32_t mask = access->mask & KNOWN_ACCESS_BITS & ~without;
+    uint32_t count = 0;
+    if (mask)
+        words[count++] = mask;
+    if (mask & SpvMemoryAccessAlignedMask)
+        words[count++] = access->alignment;
+    if (mask & SpvMemoryAccessMakePointerAvailableMask)
+        words[count++] = access->available_scope;
+    if (mask & SpvMemoryAccessMakePointerVisibleMask)
+        words[count++] = access->visible_scope;
+    return count;
+}
+
+static vkr_id extract(vkrl_context *c, const vkrl_place *place, vkr_id type)
+{
+    if (!place->path)
+        return place->base;
+    uint32_t count = 1;
+    for (const vkrl_step *step = place->path; step; step = step->previous)
+        count++;
+    uint32_t *operands = VKR_NEW_RAW(c->arena, uint32_t, count);
+    operands[0] = place->base;
+    uint32_t at = count;
+    for (const vkrl_step *step = place->path; step; step = step->previous)
+        operands[--at] = step->index.literal;
+    return vkr_add(c->out, VKR_BODY, SpvOpCompositeExtract, type, operands, count);
+}
+
+/* What is at the end of the path. */
+static vkr_id load(vkrl_context *c, const vkrl_place *place, vkr_id type)
+{
+    if (place->home == VKRL_IN_VALUE)
+        return extract(c, place, type);
+    uint32_t operands[MAX_ACCESS_WORDS] = {pointer_to(c, place, type)};
+    uint32_t count =
+        1 + encode_access(&place->access, SpvMemoryAccessMakePointerAvailableMask, operands + 1);
+    return vkr_add(c->out, VKR_BODY, SpvOpLoad, type, operands, count);
+}
+
+static void store(vkrl_context *c, const vkrl_place *place, vkr_id value)
+{
+    uint32_t operands[MAX_ACCESS_WORDS] = {pointer_to(c, place, vkr_type_of(c->out, value)), value};
+    uint32_t count =
+        2 + encode_access(&place->access, SpvMemoryAccessMakePointerVisibleMask, operands + 2);
+    vkr_add(c->out, VKR_BODY, SpvOpStore, 0, operands, count);
+}
+
+static vkrl_place in_variable(const vkrl_place *place, vkr_id variable)
+{
+    vkrl_place result = *place;
+    result.home = VKRL_IN_MEMORY;
+    result.base = variable;
+    return result;
+}
+
+vkr_id vkrl_access_plain(vkrl_context *c, const vkrl_place *place, uint32_t op, vkr_id type,
+                         uint32_t *operands, uint32_t count, uint32_t pointer_at)
+{
+    choice_list choices = list_choices(c, place);
+    vkr_id variable = type && choices.count > 1 ? vkrl_temporary(c, type) : 0;
+    vkr_id result = 0;
+    for (const choice *at = choices.items; at < choices.items + choices.count; at++) {
+        vkr_id merge = vkrl_begin_if(c, choices.count > 1 ? at->condition : 0);
+        vkrl_place chosen = *place;
+        if (place->home == VKRL_IN_INTERFACE)
+            chosen.base = place->cells[at->cell].variable;
+        operands[pointer_at] = pointer_to(c, &chosen, place->layout->type);
+        result = vkr_add(c->out, VKR_BODY, op, type, operands, count);
+        if (variable)
+            VKRL_EMIT(c, SpvOpStore, 0, variable, result);
+        vkrl_end_if(c, merge);
+    }
+    return variable ? VKRL_EMIT(c, SpvOpLoad, type, variable) : result;
+}
+
+vkr_id vkrl_read(vkrl_context *c, const vkrl_place *place)
+{
+    if (place->home != VKRL_IN_INTERFACE)
+        return load(c, place, vkrl_held_type(place));
+    uint32_t pointer = 0;
+    return vkrl_access_plain(c, place, SpvOpLoad, place->layout->type, &pointer, 1, 0);
+}
+
+void vkrl_write(vkrl_context *c, const vkrl_place *place, vkr_id value)
+{
+    uint32_t operands[] = {0, value};
+    if (place->home == VKRL_IN_INTERFACE)
+        vkrl_access_plain(c, place, SpvOpStore, 0, operands, 2, 0);
+    else
+        store(c, place, value);
+}
+
+/* The place of scalar `index` of a scalar, vector or matrix. */
+static vkrl_place scalar_place(vkrl_context *c, const vkrl_place *place, uint32_t index)
+{
+    vkrl_place part = *place;
+    while (part.layout->kind != VKRL_SCALAR) {
+        uint32_t cells = part.layout->element->cells;
+        vkrl_enter(c, &part, (vkrl_index){.literal = index / cells});
+        index %= cells;
+    }
+    return part;
+}
+
+static vkr_id read_interface_cell(vkrl_context *c, const vkrl_place *place, uint32_t index)
+{
+    const vkrl_cell *cell = &place->cells[index];
+    vkrl_place piece = in_variable(place, cell->variable);
+    vkr_id words = load(c, &piece, vkrl_vector_type(c, c->uint_type, cell->words));
+    if (cell->words == 2)
+        return words;
+    return VKRL_EMIT(c, SpvOpVectorShuffle, c->bits_type, words, words, cell->word,
+                     cell->word + 1u);
+}
+
+static vkr_id read_flat_cell(vkrl_context *c, const vkrl_place *place, uint32_t index)
+{
+    vkrl_place member = *place;
+    vkrl_push(c, &member, (vkrl_index){.literal = index});
+    return load(c, &member, c->bits_type);
+}
+
+/* Reading is harmless, so this reads each cell that it may be, and selects. */
+static vkr_id read_chosen(vkrl_context *c, const vkrl_place *place, choice_list choices,
+                          uint32_t offset)
+{
+    vkr_id result = 0;
+    for (const choice *at = choices.items; at < choices.items + choices.count; at++) {
+        vkr_id bits = place->home == VKRL_IN_INTERFACE
+                          ? read_interface_cell(c, place, at->cell + offset)
+                          : read_flat_cell(c, place, at->cell + offset);
+        result = result ? vkrl_select(c, at->condition, bits, result) : bits;
+    }
+    return result;
+}
+
+static vkrl_scalar read_split(vkrl_context *c, const vkrl_place *place)
+{
+    const vkrl_cell *cell = &place->cells[place->cell];
+    vkrl_place bits = in_variable(place, cell->variable);
+    vkrl_place number = in_variable(place, cell->number);
+    vkrl_scalar scalar = {.bits = load(c, &bits, c->bits_type), .may_lack_bits = true};
+    scalar.number = load(c, &number, vkr_number_type(c->arithmetic));
+    return scalar;
+}
+
+static vkrl_scalar read_whole_scalar(vkrl_context *c, const vkrl_place *place)
+{
+    vkr_id value = load(c, place, place->layout->type);
+    if (place->layout->type == c->bits_type)
+        return vkrl_from_bits(c, place->layout->is_dual, value);
+    vkrl_scalar scalar = {.may_lack_bits = true};
+    scalar.bits = VKRL_EMIT(c, SpvOpCompositeExtract, c->bits_type, value, 0);
+    scalar.number = VKRL_EMIT(c, SpvOpCompositeExtract, vkr_number_type(c->arithmetic), value, 1);
+    return scalar;
+}
+
+void vkrl_read_scalars(vkrl_context *c, const vkrl_place *place, vkrl_scalar *scalars)
+{
+    vkrl_place from = *place;
+    if (from.home == VKRL_IN_MEMORY && vkrl_is_whole(&from)) {
+        from = vkrl_value_place(from.layout, vkrl_read(c, place));
+        from.is_bare = place->is_bare;
+    }
+    choice_list choices = list_choices(c, &from);
+    for (uint32_t i = 0; i < from.layout->cells; i++) {
+        vkrl_place part = scalar_place(c, &from, i);
+        if (part.home == VKRL_IN_VARIABLES)
+            scalars[i] = read_split(c, &part);
+        else if (vkrl_is_whole(&part))
+            scalars[i] = read_whole_scalar(c, &part);
+        else
+            scalars[i] = vkrl_from_bits(c, part.layout->is_dual,
+                                        read_chosen(c, &part, choices, part.cell - from.cell));
+    }
+}
+
+/* Writes the first of `count` scalars, or two if they fill its variable, and returns how many. */
+static uint32_t write_interface_cell(vkrl_context *c, const vkrl_place *place,
+                                     const vkrl_cell *cell, const vkr_id *bits, uint32_t count)
+{
+    vkrl_place piece = in_variable(place, cell->variable);
+    if (cell->words == 2) {
+        store(c, &piece, bits[0]);
+        return 1;
+    }
+    if (cell->word == 0 && count >= 2) {
+        vkr_id type = vkrl_vector_type(c, c->uint_type, 4);
+        store(c, &piece, VKRL_EMIT(c, SpvOpCompositeConstruct, type, bits[0], bits[1]));
+        return 2;
+    }
+    /* Another invocation may be writing the other half. */
+    for (uint32_t i = 0; i < 2; i++) {
+        vkrl_place word = piece;
+        vkrl_push(c, &word, (vkrl_index){.literal = cell->word + i});
+        store(c, &word, vkrl_word(c, bits[0], i));
+    }
+    return 1;
+}
+
+static void write_interface(vkrl_context *c, const vkrl_place *place, const vkrl_scalar *scalars)
+{
+    uint32_t count = place->layout->cells;
+    vkr_id bits[VKRL_MAX_SCALARS] = {0};
+    for (uint32_t i = 0; i < count; i++)
+        bits[i] = vkrl_to_bits(c, scalars[i]);
+    choice_list choices = list_choices(c, place);
+    for (const choice *at = choices.items; at < choices.items + choices.count; at++) {
+        vkr_id merge = vkrl_begin_if(c, at->condition);
+        for (uint32_t i = 0; i < count;)
+            i += write_interface_cell(c, place, &place->cells[at->cell + i], bits + i, count - i);
+        vkrl_end_if(c, merge);
+    }
+}
+
+static void write_split(vkrl_context *c, const vkrl_place *place, vkrl_scalar scalar)
+{
+    const vkrl_cell *cell = &place->cells[place->cell];
+    vkrl_place bits = in_variable(place, cell->variable);
+    vkrl_place number = in_variable(place, cell->number);
+    store(c, &bits, vkrl_carried_bits(c, scalar));
+    store(c, &number, scalar.number);
+}
+
+void vkrl_write_scalars(vkrl_context *c, const vkrl_place *place, const vkrl_scalar *scalars)
+{
+    if (place->layout->form == VKRL_FLAT)
+        vkrl_invalid(c, "uniform blocks and push constants cannot be written");
+    if (place->home == VKRL_IN_INTERFACE) {
+        write_interface(c, place, scalars);
+    } else if (vkrl_is_whole(place)) {
+        store(c, place, vkrl_pack(c, place->layout, scalars));
+    } else {
+        for (uint32_t i = 0; i < place->layout->cells; i++) {
+            vkrl_place part = scalar_place(c, place, i);
+            if (part.home == VKRL_IN_VARIABLES)
+                write_split(c, &part, scalars[i]);
+            else
+                store(c, &part, vkrl_pack(c, part.layout, scalars + i));
+        }
+    }
+}

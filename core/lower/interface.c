@@ -1,0 +1,315 @@
+/* A stage's input or output that holds a wide type becomes one variable for each location of a wide
+ * part, and one for each plain part. Each has its own location and transform feedback offset, so
+ * the result depends on the variable alone, and stages that matched still do.
+ *
+ * One scalar is a uvec2, and two in one location are a uvec4. */
+#include "lower/instructions.h"
+
+enum {
+    /* A device has 128 locations or so, of two cells each. */
+    MAX_CELLS = 4096,
+    BYTES_PER_LOCATION = 16,
+};
+
+#define ABSENT UINT32_MAX
+
+/* What a plain type takes up. */
+typedef struct extent {
+    uint32_t locations, bytes, alignment;
+} extent;
+
+/* A part that waits to be split. */
+typedef struct part {
+    const vkrl_layout *layout;
+    const vkr_list *notes; /* of the block member that it is or is in, or NULL */
+    bool is_block;         /* is the variable's type, or an element of it */
+    bool starts_member;
+} part;
+
+typedef struct splitter {
+    vkrl_context *c;
+    const extent *extents; /* by type */
+    vkr_id variable;
+    vkr_id vertex_count; /* the length of the per-vertex array, or 0 */
+    vkr_list *member_notes;
+    const vkr_list *notes;
+    uint32_t location, component, offset;
+    uint32_t blocks; /* begun so far: each of an array has a transform feedback buffer of its own */
+    vkrl_cell *next_cell;
+    part *stack;
+    uint32_t depth, capacity;
+} splitter;
+
+static uint32_t align(uint32_t offset, uint32_t alignment)
+{
+    return (offset + alignment - 1) / alignment * alignment;
+}
+
+static extent measure(const vkrl_context *c, const extent *extents, vkr_id type)
+{
+    uint32_t bytes = vkr_scalar_width(c->source, type) / 8;
+    uint32_t count = vkr_part_count(c->source, type);
+    extent result = {count ? 0 : 1, bytes, bytes ? bytes : 1};
+    bool is_struct = vkr_op(c->source, type) == SpvOpTypeStruct;
+    uint32_t repeats = is_struct ? 1 : count;
+    for (uint32_t i = 0; i < count && (is_struct || i == 0); i++) {
+        extent inner = extents[vkr_part_type(c->source, type, i)];
+        if (!inner.alignment) /* a pointer that is defined later */
+            continue;
+        result.locations += repeats * inner.locations;
+        result.bytes = align(result.bytes, inner.alignment) +
+                       (repeats - 1) * align(inner.bytes, inner.alignment) + inner.bytes;
+        if (inner.alignment > result.alignment)
+            result.alignment = inner.alignment;
+    }
+    if (vkr_op(c->source, type) == SpvOpTypeVector)
+        result.locations = result.bytes > BYTES_PER_LOCATION ? 2 : 1;
+    return result;
+}
+
+static const extent *measure_types(const vkrl_context *c)
+{
+    extent *extents = VKR_NEW(c->arena, extent, c->source->count);
+    VKR_EACH_ID (id, c->source->sections[VKR_GLOBALS])
+        if (vkr_is(c->source, id, VKR_TYPE))
+            extents[id] = measure(c, extents, id);
+    return extents;
+}
+
+static void decorate(const splitter *s, vkr_id variable, SpvDecoration decoration, uint32_t value)
+{
+    if (value != ABSENT)
+        vkr_decorate(s->c->out, variable, VKR_NO_MEMBER, VKR_WORDS(decoration, value));
+}
+
+static void inherit(const splitter *s, vkr_id piece, vkr_id id)
+{
+    vkrl_note note = vkrl_read_note(s->c, id);
+    switch (note.decoration) {
+    case SpvDecorationLocation:
+    case SpvDecorationComponent:
+    case SpvDecorationOffset:
+    case SpvDecorationRowMajor:
+    case SpvDecorationColMajor:
+    case SpvDecorationMatrixStride:
+        return;
+    case VKRL_NAME:
+        if (note.member != VKR_NO_MEMBER || !s->notes)
+            vkrl_copy_note(s->c, id, piece, VKR_NO_MEMBER);
+        return;
+    default:
+        if (vkr_find_decoration(s->c->out, piece, VKR_NO_MEMBER, (SpvDecoration)note.decoration))
+            return;
+        if (note.decoration == SpvDecorationXfbBuffer && s->blocks > 1)
+            decorate(s, piece, SpvDecorationXfbBuffer, note.value + s->blocks - 1);
+        else
+            vkrl_copy_note(s->c, id, piece, VKR_NO_MEMBER);
+    }
+}
+
+static vkr_id add_piece(splitter *s, vkr_id type, extent size)
+{
+    vkrl_context *c = s->c;
+    if (s->vertex_count)
+        type = vkr_global(c->out, SpvOpTypeArray, 0, VKR_WORDS(type, s->vertex_count));
+    uint32_t operands[2] = {vkr_word(c->source, s->variable, 3)};
+    if (vkr_op(c->source, vkr_operand(c->source, s->variable, 4)) == SpvOpConstantNull)
+        operands[1] = vkr_global(c->out, SpvOpConstantNull, type, NULL, 0);
+    vkr_id piece = vkr_add(c->out, VKR_GLOBALS, SpvOpVariable,
+                           vkr_type_pointer(c->out, (SpvStorageClass)operands[0], type), operands,
+                           operands[1] ? 2 : 1);
+    if (s->notes)
+        VKR_EACH_ID (note, *s->notes)
+            inherit(s, piece, note);
+    VKR_EACH_NOTE (note, c->source, s->variable)
+        inherit(s, piece, note);
+    decorate(s, piece, SpvDecorationLocation, s->location);
+    decorate(s, piece, SpvDecorationComponent, s->component);
+    if (s->location != ABSENT)
+        s->location += size.locations;
+    if (s->offset != ABSENT) {
+        s->offset = align(s->offset, size.alignment);
+        decorate(s, piece, SpvDecorationOffset, s->offset);
+        s->offset += size.bytes;
+    }
+    return piece;
+}
+
+static void split_vector(splitter *s, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i += 2) {
+        uint8_t words = count - i > 1 ? 4 : 2;
+        vkr_id piece = add_piece(s, vkrl_vector_type(s->c, s->c->uint_type, words),
+                                 (extent){1, words * 4u, VKRL_SCALAR_BYTES});
+        for (uint8_t word = 0; word < words; word += 2)
+            *s->next_cell++ = (vkrl_cell){.variable = piece, .word = word, .words = words};
+    }
+}
+
+static void take_position(splitter *s, vkr_id id)
+{
+    vkrl_note note = vkrl_read_note(s->c, id);
+    if (note.decoration == SpvDecorationLocation)
+        s->location = note.value;
+    if (note.decoration == SpvDecorationComponent)
+        s->component = note.value;
+    if (note.decoration == SpvDecorationOffset)
+        s->offset = note.value;
+}
+
+/* Only those members of a block that have an offset are captured. */
+static void start_member(splitter *s)
+{
+    s->component = s->offset = ABSENT;
+    uint32_t location = s->location;
+    VKR_EACH_ID (note, *s->notes)
+        take_position(s, note);
+    /* Members' locations are those of an array's first block; the others follow it. */
+    if (s->blocks > 1)
+        s->location = location;
+}
+
+static void push(splitter *s, part next)
+{
+    if (s->depth == s->capacity) {
+        s->capacity = 2 * s->capacity + 16;
+        s->stack = vkr_duplicate(s->c->arena, s->stack, s->depth, s->capacity, sizeof *s->stack);
+    }
+    s->stack[s->depth++] = next;
+}
+
+static void push_parts(splitter *s, part whole)
+{
+    const vkrl_layout *layout = whole.layout;
+    bool is_block = whole.is_block && layout->kind == VKRL_STRUCT;
+    if (!layout->count)
+        vkrl_invalid(s->c, "a stage interface holds a runtime array");
+    s->blocks += is_block;
+    if (s->offset != ABSENT)
+        s->offset = align(s->offset, VKRL_SCALAR_BYTES);
+    for (uint32_t i = layout->count; i-- > 0;)
+        push(s, (part){layout->members ? layout->members[i].layout : layout->element,
+                       is_block ? &s->member_notes[i] : whole.notes, whole.is_block && !is_block,
+                       is_block});
+}
+
+static void split_all(splitter *s, const vkrl_layout *layout)
+{
+    push(s, (part){.layout = layout, .is_block = s->member_notes != NULL});
+    while (s->depth) {
+        part next = s->stack[--s->depth];
+        s->notes = next.notes;
+        if (next.starts_member && next.notes)
+            start_member(s);
+        if (next.layout->kind == VKRL_PLAIN)
+            *s->next_cell++ = (vkrl_cell){
+                .variable = add_piece(s, next.layout->type, s->extents[next.layout->source])};
+        else if (next.layout->kind <= VKRL_VECTOR)
+            split_vector(s, next.layout->cells);
+        else
+            push_parts(s, next);
+    }
+}
+
+/* The notes of each member, if the type is a block or an array of them. */
+static vkr_list *sort_member_notes(vkrl_context *c, vkr_id type)
+{
+    vkr_id block = vkrl_innermost_type(c, type);
+    if (vkr_op(c->source, block) != SpvOpTypeStruct ||
+        !vkr_find_decoration(c->source, block, VKR_NO_MEMBER, SpvDecorationBlock))
+        return NULL;
+    uint32_t count = vkr_part_count(c->source, block);
+    vkr_list *lists = VKR_NEW(c->arena, vkr_list, count);
+    VKR_EACH_NOTE (note, c->source, block) {
+        uint32_t member = vkrl_read_note(c, note).member;
+        if (member < count)
+            vkr_list_push(c->arena, &lists[member], note);
+    }
+    return lists;
+}
+
+/* Whether the variable, or the first member of its block, has a decoration. */
+static bool has(const vkrl_context *c, vkr_id variable, vkr_id type, SpvDecoration decoration)
+{
+    return vkr_find_decoration(c->source, variable, VKR_NO_MEMBER, decoration) ||
+           vkr_find_decoration(c->source, vkrl_innermost_type(c, type), 0, decoration);
+}
+
+static bool is_per_vertex(const vkrl_context *c, uint32_t model, vkr_id variable, vkr_id type)
+{
+    bool is_input = vkr_word(c->source, variable, 3) == SpvStorageClassInput;
+    switch (model) {
+    case SpvExecutionModelTessellationControl:
+        return !has(c, variable, type, SpvDecorationPatch);
+    case SpvExecutionModelTessellationEvaluation:
+        return is_input && !has(c, variable, type, SpvDecorationPatch);
+    case SpvExecutionModelGeometry:
+        return is_input;
+    case SpvExecutionModelMeshNV:
+    case SpvExecutionModelMeshEXT:
+        return !is_input;
+    default:
+        return has(c, variable, type, SpvDecorationPerVertexKHR);
+    }
+}
+
+static void split(vkrl_context *c, const extent *extents, uint32_t model, vkr_id id, vkr_id type)
+{
+    const vkrl_layout *layout = vkrl_layout_of(c, type, VKRL_LOCAL);
+    vkrl_place place = {
+        .home = VKRL_IN_INTERFACE,
+        .storage = (SpvStorageClass)vkr_word(c->source, id, 3),
+        .layout = layout,
+        .held = layout,
+        .is_per_vertex = layout->kind == VKRL_ARRAY && is_per_vertex(c, model, id, type),
+    };
+    splitter s = {c, extents, id, .location = ABSENT, .component = ABSENT, .offset = ABSENT};
+    if (place.is_per_vertex) {
+        s.vertex_count = vkr_operand(c->out, type, 3);
+        layout = layout->element;
+    }
+    if (layout->cells > MAX_CELLS)
+        vkr_fail_at(c->source, id, VKREFIT_ERROR_LIMIT,
+                    "a stage input or output is over the limit of %d parts", MAX_CELLS);
+    place.cells = s.next_cell = VKR_NEW(c->arena, vkrl_cell, layout->cells);
+    s.member_notes = sort_member_notes(c, type);
+    VKR_EACH_NOTE (note, c->source, id)
+        take_position(&s, note);
+    split_all(&s, layout);
+    vkrl_set_place(c, id, &place);
+}
+
+void vkrl_lower_interfaces(vkrl_context *c)
+{
+    const extent *extents = NULL;
+    VKR_EACH_ID (entry, c->source->sections[VKR_ENTRY_POINTS]) {
+        VKR_EACH_ID_OPERAND (at, c->source, entry) {
+            vkr_id pointer_type = vkr_type_of(c->source, at.id);
+            uint32_t storage = vkr_word(c->source, at.id, 3);
+            if (vkr_op(c->source, at.id) != SpvOpVariable || c->entries[at.id].place ||
+                (storage != SpvStorageClassInput && storage != SpvStorageClassOutput) ||
+                !vkrl_points_to_wide(c, pointer_type))
+                continue;
+            c->at = at.id;
+            vkr_id type = vkr_operand(c->source, pointer_type, 3);
+            if (has(c, at.id, type, SpvDecorationPerTaskNV))
+                continue;
+            extents = extents ? extents : measure_types(c);
+            split(c, extents, vkr_word(c->source, entry, 1), at.id, type);
+        }
+    }
+}
+
+void vkrl_initialize_outputs(vkrl_context *c, vkr_id entry_point)
+{
+    VKR_EACH_ID_OPERAND (at, c->source, entry_point) {
+        const vkrl_place *output = c->entries[at.id].place;
+        vkr_id initializer = vkr_operand(c->source, at.id, 4);
+        if (!output || output->home != VKRL_IN_INTERFACE || !initializer ||
+            vkr_op(c->source, initializer) == SpvOpConstantNull)
+            continue;
+        c->at = at.id;
+        vkrl_place value = vkrl_place_of(c, initializer);
+        vkrl_transfer(c, &value, output);
+    }
+}

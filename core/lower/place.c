@@ -1,0 +1,190 @@
+#include "lower/place.h"
+
+vkrl_place vkrl_value_place(const vkrl_layout *layout, vkr_id value)
+{
+    return (vkrl_place){.home = VKRL_IN_VALUE, .layout = layout, .held = layout, .base = value};
+}
+
+vkrl_place vkrl_memory_place(vkrl_context *c, const vkrl_layout *layout, vkr_id pointer)
+{
+    vkr_id type = vkr_type_of(c->out, pointer);
+    bool is_untyped = (int)vkr_op(c->out, type) == VKR_OP_TYPE_UNTYPED_POINTER;
+    if (!is_untyped && vkr_op(c->out, type) != SpvOpTypePointer)
+        vkrl_invalid(c, "an operand is not a pointer");
+    return (vkrl_place){
+        .home = VKRL_IN_MEMORY,
+        .storage = (SpvStorageClass)vkr_word(c->out, type, 2),
+        .layout = layout,
+        .held = layout,
+        .base = pointer,
+        .untyped_base = is_untyped ? layout->type : 0,
+        .may_alias = true,
+    };
+}
+
+void vkrl_set_place(vkrl_context *c, vkr_id id, const vkrl_place *place)
+{
+    c->entries[id].place = vkr_duplicate(c->arena, place, 1, 1, sizeof *place);
+}
+
+vkrl_place vkrl_pointee(vkrl_context *c, vkr_id pointer, vkr_id type)
+{
+    vkr_id pointer_type = vkr_type_of(c->source, pointer);
+    const vkrl_place *known = c->entries[pointer].place;
+    if (vkr_op(c->source, pointer_type) == SpvOpTypePointer)
+        type = vkr_operand(c->source, pointer_type, 3);
+    if (known && known->home != VKRL_IN_VALUE && (!type || known->layout->source == type))
+        return *known;
+    SpvStorageClass storage = (SpvStorageClass)vkr_word(c->source, pointer_type, 2);
+    const vkrl_layout *layout = vkrl_layout_of(c, type, vkrl_form_of_storage(c, storage));
+    vkrl_place place = vkrl_memory_place(c, layout, vkrl_plain(c, pointer));
+    place.is_non_uniform =
+        vkr_find_decoration(c->source, pointer, VKR_NO_MEMBER, SpvDecorationNonUniform) != 0;
+    return place;
+}
+
+vkrl_index vkrl_index_of(vkrl_context *c, vkr_id id)
+{
+    uint64_t bits = 0;
+    if (vkr_scalar_bits(c->source, id, &bits) && bits <= INT8_MAX)
+        return (vkrl_index){.literal = (uint32_t)bits};
+    /* A larger constant keeps its type, which says whether it is negative. */
+    vkrl_index index = {.id = vkrl_narrowed(c, id)};
+    if (vkr_scalar_bits(c->out, index.id, &bits) &&
+        vkr_scalar_width(c->out, vkr_type_of(c->out, index.id)) >= 32 && bits <= INT32_MAX)
+        return (vkrl_index){.literal = (uint32_t)bits};
+    return index;
+}
+
+vkr_id vkrl_index_id(vkrl_context *c, vkrl_index index)
+{
+    return index.id ? index.id : vkrl_u32(c, index.literal);
+}
+
+static const vkrl_step *new_step(vkrl_context *c, vkrl_step step)
+{
+    return vkr_duplicate(c->arena, &step, 1, 1, sizeof step);
+}
+
+void vkrl_push(vkrl_context *c, vkrl_place *place, vkrl_index index)
+{
+    place->path = new_step(c, (vkrl_step){.previous = place->path, .index = index});
+}
+
+/* What is known of the alignment after some multiple of `bytes`. */
+static void advance(vkrl_place *place, uint32_t bytes)
+{
+    uint32_t bits = place->access.alignment | bytes;
+    place->access.alignment = bits & (0u - bits);
+}
+
+static bool is_flat_run(const vkrl_layout *layout)
+{
+    return layout->form == VKRL_FLAT &&
+           (layout->kind == VKRL_VECTOR || layout->kind == VKRL_MATRIX);
+}
+
+static void enter_member(vkrl_context *c, vkrl_place *place, vkrl_index index)
+{
+    if (index.id || index.literal >= place->layout->count)
+        vkrl_invalid(c, "a struct has no such member");
+    const vkrl_member *member = &place->layout->members[index.literal];
+    place->layout = member->layout;
+    advance(place, member->offset);
+    if (place->home == VKRL_IN_INTERFACE) {
+        place->cell += member->first_cell;
+        place->held = member->layout;
+    } else if (is_flat_run(member->layout)) {
+        place->cell = member->index;
+    } else {
+        vkrl_push(c, place, (vkrl_index){.literal = member->index});
+        place->held = member->layout;
+    }
+}
+
+static void enter_cells(vkrl_context *c, vkrl_place *place, vkrl_index index)
+{
+    const vkrl_layout *layout = place->layout;
+    if (index.id)
+        place->choices =
+            new_step(c, (vkrl_step){place->choices, index, layout->count, layout->cell_stride});
+    else if (index.literal < layout->count) /* else the result is undefined, and any cell will do */
+        place->cell += index.literal * layout->cell_stride;
+    if (place->home == VKRL_IN_INTERFACE)
+        place->held = layout->element;
+}
+
+void vkrl_enter(vkrl_context *c, vkrl_place *place, vkrl_index index)
+{
+    const vkrl_layout *layout = place->layout;
+    if (layout->kind <= VKRL_SCALAR)
+        vkrl_invalid(c, "there are too many indices");
+    place->loaded_from = NULL;
+    if (layout->kind == VKRL_STRUCT) {
+        enter_member(c, place, index);
+        return;
+    }
+    if (place->is_per_vertex) {
+        vkrl_push(c, place, index);
+        place->is_per_vertex = false;
+    } else if (place->home > VKRL_IN_MEMORY || is_flat_run(layout)) {
+        enter_cells(c, place, index);
+    } else if (layout->kind == VKRL_MATRIX && layout->is_transposed) {
+        place->column = index;
+        advance(place, VKRL_SCALAR_BYTES);
+    } else {
+        vkrl_push(c, place, index);
+        if (layout->kind == VKRL_VECTOR && layout->is_transposed)
+            vkrl_push(c, place, place->column);
+        place->held = layout->element;
+    }
+    advance(place, layout->stride);
+    place->layout = layout->element;
+}
+
+void vkrl_enter_plain(vkrl_context *c, vkrl_place *place, vkr_id type)
+{
+    place->held = place->layout = vkrl_layout_of(c, type, VKRL_LOCAL);
+    if (place->layout->kind != VKRL_PLAIN)
+        vkrl_invalid(c, "the result has the wrong type");
+}
+
+static uint32_t untyped_chain_op(uint32_t op)
+{
+    return op == SpvOpPtrAccessChain || op == SpvOpInBoundsPtrAccessChain
+               ? VKRL_OP_UNTYPED_PTR_ACCESS_CHAIN
+               : VKRL_OP_UNTYPED_ACCESS_CHAIN;
+}
+
+void vkrl_emit_chain(vkrl_context *c, const vkrl_place *place, vkr_id result, uint32_t op,
+                     vkr_id pointer_type)
+{
+    uint32_t count = 2;
+    for (const vkrl_step *step = place->path; step; step = step->previous)
+        count++;
+    uint32_t *operands = VKR_NEW_RAW(c->arena, uint32_t, count);
+    operands[0] = place->untyped_base;
+    operands[1] = place->base;
+    uint32_t at = count;
+    for (const vkrl_step *step = place->path; step; step = step->previous)
+        operands[--at] = vkrl_index_id(c, step->index);
+    if (place->untyped_base)
+        vkr_define(c->out, result, untyped_chain_op(op), pointer_type, operands, count);
+    else
+        vkr_define(c->out, result, op, pointer_type, operands + 1, count - 1);
+    vkr_append(c->out, VKR_BODY, result);
+    if (place->is_non_uniform &&
+        !vkr_find_decoration(c->out, result, VKR_NO_MEMBER, SpvDecorationNonUniform))
+        vkr_decorate(c->out, result, VKR_NO_MEMBER, VKR_WORDS(SpvDecorationNonUniform));
+}
+
+vkr_id vkrl_pointer_as(vkrl_context *c, const vkrl_place *place, vkr_id pointer_type)
+{
+    if (place->home != VKRL_IN_MEMORY || !vkrl_is_whole(place))
+        vkrl_unsupported(c, "this use of a pointer into a 64-bit vector, matrix or interface");
+    if (vkr_type_of(c->out, place->base) == pointer_type)
+        return place->base;
+    if (place->storage != SpvStorageClassPhysicalStorageBuffer)
+        vkrl_unsupported(c, "a variable pointer to a 64-bit matrix or into a uniform block");
+    return vkrl_bitcast(c, pointer_type, place->base);
+}

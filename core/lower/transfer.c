@@ -1,0 +1,229 @@
+/* Moves values of any type between layouts. An array or struct stays in the layout that it was
+ * loaded in for as long as it can, and a long array is copied by a loop. */
+#include "lower/place.h"
+
+/* A composite with more cells than this is not worth unrolling. */
+enum {
+    FEW_CELLS = 16
+};
+
+/* One level of the walk, which is no recursion because types may nest deeply. */
+typedef struct vkrl_frame {
+    struct vkrl_frame *parent, *child;
+    vkrl_place from, to;
+    uint32_t next, count;
+    vkr_id *parts;  /* of the value being built */
+    vkrl_loop loop; /* if its index is not 0 */
+    bool reloads;   /* `to` is a temporary that stands in for the value being built */
+} vkrl_frame;
+
+static vkr_id as_type(vkrl_context *c, vkr_id value, vkr_id type)
+{
+    return vkr_type_of(c->out, value) == type ? value : VKRL_EMIT(c, SpvOpCopyLogical, type, value);
+}
+
+static bool is_large(const vkrl_layout *layout)
+{
+    return layout->cells > FEW_CELLS;
+}
+
+/* Whether one load and one store will do, and are the best way. */
+static bool moves_whole(const vkrl_place *from, const vkrl_place *to)
+{
+    const vkrl_layout *a = from->layout;
+    const vkrl_layout *b = to->layout;
+    if (a->kind == VKRL_PLAIN)
+        return true;
+    if (!vkrl_is_whole(from) || !vkrl_is_whole(to) || a->bare != b->bare)
+        return false;
+    if ((a->is_transposed || b->is_transposed) && !vkrl_same_layout(a, b))
+        return false;
+    return !is_large(a) || from->home == VKRL_IN_VALUE || to->home == VKRL_IN_VALUE;
+}
+
+static vkr_id move_whole(vkrl_context *c, const vkrl_place *from, const vkrl_place *to)
+{
+    vkr_id value = as_type(c, vkrl_read(c, from), vkrl_held_type(to));
+    if (to->home != VKRL_IN_VALUE)
+        vkrl_write(c, to, value);
+    return value;
+}
+
+static vkr_id move_scalars(vkrl_context *c, const vkrl_place *from, const vkrl_place *to)
+{
+    vkrl_scalar scalars[VKRL_MAX_SCALARS] = {0};
+    vkrl_read_scalars(c, from, scalars);
+    if (to->home == VKRL_IN_VALUE)
+        return vkrl_pack(c, to->layout, scalars);
+    vkrl_write_scalars(c, to, scalars);
+    return 0;
+}
+
+static vkrl_place new_temporary(vkrl_context *c, const vkrl_layout *layout)
+{
+    vkrl_place place = vkrl_memory_place(c, layout, vkrl_temporary(c, layout->bare));
+    place.is_bare = true;
+    return place;
+}
+
+/* Only memory can be indexed by a loop. */
+static void begin_loop(vkrl_context *c, vkrl_frame *frame)
+{
+    if (frame->from.home == VKRL_IN_VALUE) {
+        vkrl_place copy = new_temporary(c, frame->from.layout);
+        move_whole(c, &frame->from, &copy);
+        frame->from = copy;
+    }
+    frame->reloads = frame->to.home == VKRL_IN_VALUE;
+    if (frame->reloads)
+        frame->to = new_temporary(c, frame->to.layout);
+    frame->loop = vkrl_begin_loop(c, vkrl_u32(c, frame->count));
+    frame->count = 1;
+}
+
+/* Moves all of a frame, or prepares to move its parts. */
+static vkr_id begin(vkrl_context *c, vkrl_frame *frame)
+{
+    const vkrl_layout *from = frame->from.layout;
+    const vkrl_layout *to = frame->to.layout;
+    if (from->kind != to->kind || from->count != to->count || from->cells != to->cells)
+        vkrl_invalid(c, "the types do not match");
+    frame->next = frame->count = 0;
+    frame->parts = NULL;
+    frame->loop.index = 0;
+    frame->reloads = false;
+    if (vkrl_is_numeric(from))
+        return move_scalars(c, &frame->from, &frame->to);
+    if (moves_whole(&frame->from, &frame->to))
+        return move_whole(c, &frame->from, &frame->to);
+    frame->count = from->count;
+    if (!frame->count)
+        vkrl_invalid(c, "a runtime array cannot be copied");
+    if (from->kind == VKRL_ARRAY && is_large(from) && from->count > 1 &&
+        frame->from.home != VKRL_IN_INTERFACE && frame->to.home != VKRL_IN_INTERFACE)
+        begin_loop(c, frame);
+    else if (frame->to.home == VKRL_IN_VALUE)
+        frame->parts = VKR_NEW_RAW(c->arena, vkr_id, frame->count);
+    return 0;
+}
+
+static vkr_id end(vkrl_context *c, const vkrl_frame *frame)
+{
+    if (frame->loop.index)
+        vkrl_end_loop(c, &frame->loop);
+    if (frame->reloads)
+        return as_type(c, vkrl_read(c, &frame->to), frame->to.layout->type);
+    return frame->parts ? vkrl_construct(c, frame->to.layout->type, frame->parts, frame->count) : 0;
+}
+
+static vkrl_frame *enter_next_part(vkrl_context *c, vkrl_frame *frame)
+{
+    if (!frame->child)
+        frame->child = VKR_NEW(c->arena, vkrl_frame, 1);
+    vkrl_frame *child = frame->child;
+    vkrl_index index = {frame->loop.index, frame->next++};
+    child->parent = frame;
+    child->from = frame->from;
+    child->to = frame->to;
+    vkrl_enter(c, &child->from, index);
+    vkrl_enter(c, &child->to, index);
+    return child;
+}
+
+/* A large value that was just loaded is better copied from its memory, by a loop. */
+static const vkrl_place *best_source(const vkrl_context *c, const vkrl_place *from,
+                                     const vkrl_place *to)
+{
+    const vkrl_place *memory = from->loaded_from;
+    if (!memory || from->epoch != c->epoch || !is_large(from->layout))
+        return from;
+    bool may_overlap = to->home == VKRL_IN_MEMORY && memory->may_alias && to->may_alias &&
+                       memory->layout->form == VKRL_STORAGE && to->layout->form == VKRL_STORAGE;
+    return may_overlap ? from : memory;
+}
+
+vkr_id vkrl_transfer(vkrl_context *c, const vkrl_place *from, const vkrl_place *to)
+{
+    if (!c->frames)
+        c->frames = VKR_NEW(c->arena, vkrl_frame, 1);
+    vkrl_frame *frame = c->frames;
+    frame->from = *best_source(c, from, to);
+    frame->to = *to;
+    vkr_id result = begin(c, frame);
+    for (;;) {
+        if (frame->next < frame->count) {
+            frame = enter_next_part(c, frame);
+            result = begin(c, frame);
+            continue;
+        }
+        if (frame->count)
+            result = end(c, frame);
+        frame = frame->parent;
+        if (!frame)
+            return result;
+        if (frame->parts)
+            frame->parts[frame->next - 1] = result;
+    }
+}
+
+vkrl_place vkrl_place_of(vkrl_context *c, vkr_id id)
+{
+    const vkrl_layout *layout = vkrl_value_layout(c, id);
+    if (layout->kind == VKRL_PLAIN)
+        return vkrl_value_place(layout, vkrl_plain(c, id));
+    if (vkrl_is_numeric(layout))
+        return vkrl_value_place(layout,
+                                vkrl_pack(c, layout, vkrl_scalars_of(c, id, layout->cells)));
+    if (!c->entries[id].place)
+        vkrl_invalid(c, "an operand is used before it is defined");
+    return *c->entries[id].place;
+}
+
+static vkr_id to_local(vkrl_context *c, const vkrl_place *from, const vkrl_layout *layout)
+{
+    if (from->home == VKRL_IN_VALUE && from->layout == layout && !from->path)
+        return from->base;
+    vkrl_place to = vkrl_value_place(layout, 0);
+    return vkrl_transfer(c, from, &to);
+}
+
+vkr_id vkrl_local(vkrl_context *c, vkr_id id)
+{
+    vkrl_place from = vkrl_place_of(c, id);
+    return to_local(c, &from, vkrl_value_layout(c, id));
+}
+
+static void set_aggregate(vkrl_context *c, vkr_id id, const vkrl_place *place)
+{
+    const vkrl_layout *layout = vkrl_value_layout(c, id);
+    vkrl_place value = *place;
+    /* A phi's operand must be ready before the branch. */
+    if (c->entries[id].feeds_phi || !vkrl_is_whole(place)) {
+        value = vkrl_value_place(layout, to_local(c, place, layout));
+    } else if (place->home == VKRL_IN_MEMORY) {
+        value = vkrl_value_place(place->layout, vkrl_read(c, place));
+        value.epoch = c->epoch;
+        if (!(place->access.mask & SpvMemoryAccessVolatileMask))
+            value.loaded_from = vkr_duplicate(c->arena, place, 1, 1, sizeof *place);
+    }
+    vkrl_set_place(c, id, &value);
+}
+
+void vkrl_set_from(vkrl_context *c, vkr_id id, const vkrl_place *place)
+{
+    const vkrl_layout *layout = vkrl_value_layout(c, id);
+    if (layout->kind != place->layout->kind || layout->cells != place->layout->cells)
+        vkrl_invalid(c, "the result has the wrong type");
+    if (layout->kind == VKRL_PLAIN)
+        vkrl_set_plain(c, id, as_type(c, vkrl_read(c, place), layout->type));
+    else if (vkrl_is_numeric(layout))
+        vkrl_read_scalars(c, place, vkrl_new_scalars(c, id));
+    else
+        set_aggregate(c, id, place);
+}
+
+void vkrl_set_local(vkrl_context *c, vkr_id id, vkr_id value)
+{
+    vkrl_place place = vkrl_value_place(vkrl_value_layout(c, id), value);
+    vkrl_set_from(c, id, &place);
+}
