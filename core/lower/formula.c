@@ -74,7 +74,7 @@ static uint32_t cost_of(uint32_t op, uint32_t arity)
         return 3;
     case VKR_F64_REM:
     case VKR_F64_MOD:
-        return 16;
+        return 6;
     default:
         return 0;
     }

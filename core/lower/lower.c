@@ -95,6 +95,18 @@ static bool has_workgroup_blocks(const vkrl_context *c)
     return false;
 }
 
+/* Many instructions have been replaced, and types merged, without their names and decorations. */
+static void drop_stray_notes(vkr_ir *out)
+{
+    bool *is_present = VKR_NEW(out->arena, bool, out->count);
+    for (int section = 0; section < VKR_SECTION_COUNT; section++)
+        VKR_EACH_ID (id, out->sections[section])
+            is_present[id] = out->alias[id] == id;
+    for (vkr_id id = 1; id < out->count; id++)
+        while (!is_present[id] && !vkr_is(out, id, VKR_NOTE) && out->notes[id])
+            vkr_remove(out, out->notes[id]);
+}
+
 static void start(vkrl_context *c)
 {
     vkr_intern_globals(c->out);
@@ -127,4 +139,5 @@ void vkr_lower(const vkr_ir *source, vkr_ir *out, const vkr_lower_options *optio
     vkrl_update_entry_points(c);
     vkrl_lower_functions(c);
     vkr_arithmetic_link(c->arithmetic);
+    drop_stray_notes(out);
 }
