@@ -253,13 +253,13 @@ const char *settings_precision_name(uint32_t precision)
 
 /* ---- The file ---- */
 
-/* A # starts a comment only where a word could start, so that paths and names may hold one. */
-static struct text without_comment(struct text line)
+/* A # inside a word starts no comment, so that a path may hold one. */
+static struct text without_comment(struct text value)
 {
-    for (size_t i = 0; i < line.size; i++)
-        if (line.start[i] == '#' && (!i || line.start[i - 1] == ' ' || line.start[i - 1] == '\t'))
-            return (struct text){line.start, i};
-    return line;
+    for (size_t i = 1; i < value.size; i++)
+        if (value.start[i] == '#' && (value.start[i - 1] == ' ' || value.start[i - 1] == '\t'))
+            return (struct text){value.start, i};
+    return value;
 }
 
 static bool names_program(struct text name, const char *program)
@@ -274,7 +274,7 @@ static bool names_program(struct text name, const char *program)
 static void parse_line(const struct settings_reader *reader, struct text line, bool per_application,
                        const char *origin)
 {
-    struct text rest = trim(without_comment(line));
+    struct text rest = trim(line);
     bool ours = drop_prefix(&rest, FILE_PREFIX) || drop_prefix(&rest, "vkrefit.") ||
                 drop_prefix(&rest, "VK_LAYER_" FILE_PREFIX);
     struct text key = trim(take_until(&rest, "[="));
@@ -291,7 +291,7 @@ static void parse_line(const struct settings_reader *reader, struct text line, b
                       QUOTE(trim(line)));
     else if (!per_application || names_program(application, reader->application) ||
              names_program(application, reader->executable))
-        assign(reader, key, rest, origin);
+        assign(reader, key, without_comment(rest), origin);
 }
 
 static void parse_lines(const struct settings_reader *reader, struct text rest,

@@ -9,7 +9,7 @@ function(vkrefit_add_manifests target root library_folder)
     add_custom_command(
         OUTPUT ${outputs}
         COMMAND Python3::Interpreter ${inputs}
-                ${library_folder}/$<TARGET_FILE_NAME:VkLayer_vkrefit> ${CMAKE_SIZEOF_VOID_P} ${root}
+                ${library_folder}/$<TARGET_FILE_NAME:VkLayer_vkrefit> ${root}
         DEPENDS ${inputs}
         VERBATIM)
     add_custom_target(${target} DEPENDS ${outputs})
@@ -18,10 +18,6 @@ endfunction()
 
 vkrefit_add_manifests(vkrefit_manifests ${PROJECT_BINARY_DIR}/share/vulkan
                       ../../../${layer_folder})
-
-if(NOT VKREFIT_INSTALL)
-    return()
-endif()
 
 # The installed library's folder may be another, such as lib64.
 cmake_path(ABSOLUTE_PATH layer_install_folder BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX}

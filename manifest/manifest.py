@@ -1,6 +1,6 @@
 """Write the layer's manifests from their template and the table of settings.
 
-Usage: manifest.py TEMPLATE SETTINGS_DEF LIBRARY_PATH POINTER_SIZE OUTPUT_FOLDER
+Usage: manifest.py TEMPLATE SETTINGS_DEF LIBRARY_PATH OUTPUT_FOLDER
 """
 
 import json
@@ -34,21 +34,21 @@ def write(manifest: object, folder: Path) -> None:
 
 
 def main() -> None:
-    template, table, library_path, pointer_size, output = sys.argv[1:]
+    template, table, library_path, output = sys.argv[1:]
     manifest = json.loads(Path(template).read_text("utf-8"))
     layer = manifest["layer"]
     # The loader on Windows takes a path without a backslash for a bare file name.
     on_windows = library_path.endswith(".dll")
     layer["library_path"] = library_path.replace("/", "\\") if on_windows else library_path
-    layer["library_arch"] = "64" if pointer_size == "8" else "32"
     rows = ROW.findall(Path(table).read_text("utf-8"))
     layer["features"]["settings"] = [describe(*row) for row in rows]
     write(manifest, Path(output, "implicit_layer.d"))
 
     # Loaders before 1.3.246 heed VK_INSTANCE_LAYERS only for explicit layers, so they get a twin.
-    # Current ones would warn every application of it, but from 1.3.251 on they skip a layer of the
-    # other architecture in silence, while the older ones do not read that field.
-    layer["library_arch"] = "32" if pointer_size == "8" else "64"
+    # Current ones would warn every application of the duplicate. They split the version at a line
+    # break too, take four parts for another variant of Vulkan, and so skip the twin in silence;
+    # the older ones read the break as the two characters of its escape.
+    layer["api_version"] += "\n0"
     del layer["enable_environment"], layer["disable_environment"]
     write(manifest, Path(output, "explicit_layer.d"))
 
