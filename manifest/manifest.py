@@ -44,11 +44,7 @@ def main() -> None:
     layer["features"]["settings"] = [describe(*row) for row in rows]
     write(manifest, Path(output, "implicit_layer.d"))
 
-    # Loaders before 1.3.246 heed VK_INSTANCE_LAYERS only for explicit layers, so they get a twin.
-    # Current ones would warn every application of the duplicate. They split the version at a line
-    # break too, take four parts for another variant of Vulkan, and so skip the twin in silence;
-    # the older ones read the break as the two characters of its escape.
-    layer["api_version"] += "\n0"
+    # Loaders before 1.3.246 heed VK_INSTANCE_LAYERS only for explicit layers.
     del layer["enable_environment"], layer["disable_environment"]
     write(manifest, Path(output, "explicit_layer.d"))
 
