@@ -1,6 +1,6 @@
 /* Compares each operation on the device with the host, and prints the worst errors.
  * Usage: test_arithmetic [CASES_PER_EXACT_OPERATION [TEST_PATTERN]] */
-#include "machine.h"
+#include "pitfalls.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -54,7 +54,7 @@ static unsigned check_family(test_device *device, test_code code, unsigned famil
         }
     }
 
-    unsigned failed = 0;
+    unsigned failed = check_pitfalls(m, family, in);
     for (unsigned i = 0; i < operation_count; i++) {
         const tally *t = &tallies[i];
         if (operations[i].family != family || (operations[i].measure == EXACT_ONLY && !t->judged))

@@ -45,6 +45,7 @@ test_code test_load(const char *path);
 /* `stage` is "comp", "vert"...; `env` is a target environment, or NULL for "vulkan1.1". */
 test_code test_compile(const char *glsl, const char *stage, const char *env);
 test_code test_assemble(const char *assembly, const char *env);
+test_code test_optimize(test_code code); /* spirv-opt -O */
 char *test_disassemble(test_code code);
 
 /* spirv-val, in the oldest Vulkan that takes the module's version, with scalar block layout. */

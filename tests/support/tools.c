@@ -131,6 +131,13 @@ test_code test_assemble(const char *assembly, const char *env)
     return code;
 }
 
+test_code test_optimize(test_code code)
+{
+    test_code optimized;
+    run_tool((const char *[]){"spirv-opt", "-O", NULL}, code.words, code.size, &optimized);
+    return optimized;
+}
+
 char *test_disassemble(test_code code)
 {
     test_code text;

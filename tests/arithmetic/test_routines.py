@@ -1,0 +1,111 @@
+"""How routines are compiled, chosen and linked. Usage: test_routines.py EMBED.py SPIRV_HEADERS"""
+import random
+import re
+import struct
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+import testbed
+
+EMBED, HEADERS = sys.argv[1:3]
+PRECISIONS = ("exact", "fast", "f32")
+EVERY_KIND = "x[0] = sqrt(x[1] + x[2] * x[3]) / (x[4] + x[5] * x[6]) + floor(x[7]);"
+
+
+def shader(body, preamble="", env="vulkan1.1"):
+    return testbed.compile_glsl(f"""#version 450
+        {preamble}
+        layout(binding = 0) buffer Data {{ double x[]; }};
+        void main() {{ {body} }}""", env=env)
+
+
+def lowered(code, precision, env=None):
+    output = testbed.rewrite(code, "--fp64", precision)
+    testbed.validate(output, env)
+    return testbed.disassemble(output)
+
+
+def capabilities(text):
+    return set(re.findall(r"OpCapability (\w+)", text))
+
+
+class Compiling(unittest.TestCase):
+    def embed(self, body, status):
+        code = testbed.compile_glsl(f"#version 450\nuint F64_ADD(uint a, uint b) {{ {body} }}\n"
+                                    "void main() {}", env="vulkan1.0", flags=["--keep-uncalled"])
+        with tempfile.TemporaryDirectory() as folder:
+            library, tables = Path(folder, "exact.spv"), Path(folder, "tables.c")
+            library.write_bytes(code)
+            message = testbed.call(sys.executable, EMBED, HEADERS, tables, library, status=status)
+            return message if status else tables.read_text()
+
+    def test_conditions_become_selects(self):
+        tables = self.embed("for (int i = 0; i < 3; i++) if (a < b) a *= b; return a;", 0)
+        self.assertEqual(tables.count("SpvOpSelect"), 3)
+        self.assertNotIn("Branch", tables)
+
+    def test_a_branch_fails_the_build(self):
+        for body in ("while (a < b) a *= 3; return a;", "if (a < b) return a; return b;",
+                     "switch (a) { case 1: b++; } return b;"):
+            self.assertRegex(self.embed(body, 1), "F64_ADD: .* takes a branch")
+
+    def test_a_shift_that_may_reach_32_fails_the_build(self):
+        self.assertIn("below 32", self.embed("return a << min(b, 32);", 1))
+
+
+class Linking(unittest.TestCase):
+    def test_output_is_valid_and_straight_and_asks_for_nothing(self):
+        vulkan_model = ("#extension GL_KHR_memory_scope_semantics : require\n"
+                        "#pragma use_vulkan_memory_model")
+        for env, preamble in (("vulkan1.0", ""), ("vulkan1.2", vulkan_model), ("vulkan1.3", "")):
+            code = shader(EVERY_KIND, preamble, env)
+            allowed = capabilities(testbed.disassemble(code)) - {"Float64"}
+            for precision in PRECISIONS:
+                text = lowered(code, precision, env)
+                self.assertEqual(capabilities(text), allowed)
+                self.assertEqual(text.count("OpLabel"), text.count("OpFunctionEnd"))
+
+    def test_only_used_routines_are_linked_and_once_each(self):
+        text = lowered(shader("x[0] = x[1] * x[2] + x[3] * x[4] - x[5];"), "exact")
+        self.assertEqual((text.count("OpFunctionCall"), text.count("OpFunctionEnd")), (4, 3))
+
+    def test_constant_operands_and_squares_get_shorter_code(self):
+        for precision, forms in (("exact", ("x[1] * 2.0", "x[1] / 8.0", "x[1] * 0.3", "y * y")),
+                                 ("fast", ("x[1] * 2.0", "x[1] / 8.0", "y * y"))):
+            general, *special = (
+                len(re.findall("= Op(?!Constant)",
+                               lowered(shader(f"double y = x[1]; x[0] = {form};"), precision)))
+                for form in ("x[1] * 3.0", *forms))
+            self.assertLess(max(special), general)
+
+    def test_no_step_of_a_pair_may_be_contracted(self):
+        text = lowered(shader(EVERY_KIND), "fast")
+        steps = set(re.findall(r"(%\w+) = Op(?:FAdd|FSub|FMul|FDiv|ExtInst \S+ \S+ Fma)", text))
+        self.assertGreater(len(steps), 100)
+        self.assertEqual(steps, set(re.findall(r"(%\w+) NoContraction", text)))
+
+    def test_floats_are_contracted_unless_the_shader_forbids_it(self):
+        for qualifier, count in (("", 0), ("precise", 2)):
+            text = lowered(shader(f"{qualifier} double y = x[1] * x[2] + x[3]; x[0] = y;"), "f32")
+            self.assertEqual(text.count("NoContraction"), count)
+
+
+class Constants(unittest.TestCase):
+    def test_a_constant_equals_the_same_double_from_memory(self):
+        generator = random.Random(1)
+        values = [0.1, -1 / 3, 1 - 2**-53, 1 + 2**-24, 1 + 3 * 2**-24, 1 + 2**-52, 1e39, 1e-39,
+                  1 + 3 * 2**-24 - 2**-52, (2 - 2**-30) * 2**127]
+        values += [generator.uniform(-1, 1) * 2**generator.randint(-60, 120) for _ in range(30)]
+        code = shader("".join(f"x[{i}] = x[{i}] == {value!r}LF ? 1.0LF : 0.0LF;"
+                              for i, value in enumerate(values)))
+        layout = f"{len(values)}d"
+        for precision in PRECISIONS[1:]:
+            with testbed.Device(f"precision={precision}") as device:
+                (data,) = device.run(code, [struct.pack(layout, *values)])
+            self.assertEqual(struct.unpack(layout, data), (1.0,) * len(values))
+
+
+if __name__ == "__main__":
+    unittest.main(argv=sys.argv[:1])
