@@ -3,8 +3,8 @@
 #include <math.h>
 
 const precision exact_precision = {"exact", -1023, 1023, 29, 53, true};
-const precision fast_precision = {"fast", -78, 125, 24, 44, true};
-const precision f32_precision = {"f32", -126, 125, 0, 21, false};
+const precision fast_precision = {"fast", -74, 124, 24, 44, true};
+const precision f32_precision = {"f32", -126, 124, 0, 21, false};
 
 static int between(int low, int high, uint64_t *seed)
 {

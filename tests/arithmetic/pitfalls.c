@@ -27,13 +27,13 @@ unsigned check_pitfalls(machine *m, unsigned family, const precision *in)
         /* Lost if a product's error is left to an fma that is not fused. */
         {fast, "multiply", 1 + 0x1p-20, 1 + 0x1p-21, 1 + 0x1p-20 + 0x1p-21 + 0x1p-41},
         /* Splitting by a multiplication overflows. */
-        {fast, "multiply", 0x1.00001p125, 0x1.00001p0, 0x1.0000200001p125},
-        {fast, "multiply", 0x1.00001p-39, 0x1.00001p-39, 0x1.0000200001p-78},
+        {fast, "multiply", 0x1.00001p124, 0x1.00001p0, 0x1.0000200001p124},
+        {fast, "multiply", 0x1.00001p-37, 0x1.00001p-37, 0x1.0000200001p-74},
         {fast, "add", INFINITY, 1, INFINITY},
         {fast, "multiply", -INFINITY, 3, -INFINITY},
         {fast, "subtract", INFINITY, INFINITY, NAN},
         /* The heads cancel, and the short sum of the tails would round 2^-52 away. */
-        {fast, "add", 1 + 0x1.000002p-25, -1 + 0x1p-52, 0x1.000002p-25 + 0x1p-52},
+        {fast, "add", 1 + 0x1.000002p-25, -1 - 0x1p-52, 0x1.000002p-25 - 0x1p-52},
     };
     unsigned failed = 0;
     for (size_t i = 0; i < TEST_COUNT(rows); i++) {

@@ -110,8 +110,8 @@ uvec2 roundOff(uvec2 value, uint bits)
     return shiftRight(add(value, (value.x >> bits & 1) + ((1u << bits - 1) - 1)), bits);
 }
 
-// The magnitude nearest to `value`, whose bit 53 + `excess` has the biased `exponent`. That is its
-// leading bit unless the result is subnormal. `sticky` is nonzero if lower bits were lost.
+// The magnitude nearest to `value`, which is below 2^63. Its bit 53 + `excess` has the biased
+// `exponent`, and leads unless the result is subnormal. `sticky` is nonzero if lower bits were lost.
 uvec2 roundToDouble(uvec2 value, uint excess, uint sticky, int exponent)
 {
     int normalExponent = max(exponent, 1);

@@ -80,7 +80,8 @@ uvec2 scaled(uvec2 x, int power)
 {
     Parts parts = normalizedParts(x);
     int exponent = parts.exponent + clamp(power, -4096, 4096);
-    return isFinite(x) ? withSign(roundToDouble(parts.significand, 10, 0, exponent), x.y) : x;
+    uvec2 result = roundToDouble(shiftRight(parts.significand, 1), 9, 0, exponent);
+    return isFinite(x) ? withSign(result, x.y) : x;
 }
 
 // Division and square root guess their digits with floats, and keep the remainder in integers.
