@@ -13,7 +13,7 @@ static const char usage[] =
     "Usage: mandelbrot [OPTION]...\n"
     "  -o, --output FILE     the picture (mandelbrot.png)\n"
     "  --buffer FILE         also save the storage buffer\n"
-    "  --width N, --height N in pixels (640, 360)\n"
+    "  --width N, --height N in pixels (480, 270)\n"
     "  --re X, --im Y        the point at the centre\n"
     "  --span X              the width of the view in the complex plane (1e-12)\n"
     "  --iterations N        the most for one pixel (1000)\n"
@@ -60,7 +60,7 @@ static options parse_options(int argc, char **argv)
         {0},
     };
     options chosen = {.output = "mandelbrot.png",
-                      .size = {640, 360},
+                      .size = {480, 270},
                       .re = -0.23993477408240427,
                       .im = 0.7243001368762135,
                       .span = 1e-12,

@@ -7,7 +7,7 @@ from testbed import BUILD_DIR, call
 
 # Rasterizers differ in subpixel precision, which shows on the edges of triangles.
 CHANNEL_TOLERANCE = 8
-PIXEL_TOLERANCE = 0.03
+PIXEL_TOLERANCE = 0.01
 
 
 class Picture(SampleCase):
