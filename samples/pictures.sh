@@ -26,7 +26,7 @@ for span in 6e-6 1e-13; do
         panels+=(-label "$precision, view $span wide" "$precision$span.png")
     done
 done
-sheet precisions 3x2 300x200+3+3 "${panels[@]}"
+sheet precisions 3x2 300x200+3+3 -bordercolor '#46507a' -border 1 "${panels[@]}"
 
 vkrefit run --fp64 force -- cube --size 720 --floats -o floats.png
 vkrefit run --fp64 force -- cube --size 720 -o doubles.png
