@@ -117,7 +117,7 @@ static void run_tool(const char *const *command, const void *input, size_t size,
 test_code test_compile(const char *glsl, const char *stage, const char *env)
 {
     test_code code;
-    run_tool((const char *[]){"glslangValidator", "--quiet", "-S", stage, "--target-env",
+    run_tool((const char *[]){"glslangValidator", "--quiet", "-w", "-S", stage, "--target-env",
                               env ? env : "vulkan1.1", NULL},
              glsl, strlen(glsl), &code);
     return code;
