@@ -95,15 +95,19 @@ static void lower_equality(vkrl_context *c, vkr_id id, uint32_t value_word)
     bool is_float = vkrl_holds_floats(c, value);
     vkr_id result = 0;
     for (uint32_t i = 0; i < count; i++) {
-        vkr_id same = across(&g, op, type, comparable_bits(c, scalars[i], is_float));
+        vkr_id bits = comparable_bits(c, scalars[i], is_float);
+        /* SwiftShader looks only at the first component of a vector. */
+        for (uint32_t word = 0; word < 2; word++) {
+            vkr_id same = across(&g, op, type, vkrl_word(c, bits, word));
+            result = result ? VKRL_EMIT(c, is_vote ? SpvOpLogicalAnd : SpvOpBitwiseAnd, type,
+                                        result, same)
+                            : same;
+        }
         /* If all have the same bits, all agree on whether that is a NaN. */
         if (is_vote && is_float) {
             vkr_id is_nan = vkrl_compute(c, VKR_F64_IS_NAN, scalars[i].number, 0);
-            same = vkrl_compute(c, VKRL_BOTH, same, vkrl_compute(c, VKRL_NOT, is_nan, 0));
+            result = vkrl_compute(c, VKRL_BOTH, result, vkrl_compute(c, VKRL_NOT, is_nan, 0));
         }
-        result = result
-                     ? VKRL_EMIT(c, is_vote ? SpvOpLogicalAnd : SpvOpBitwiseAnd, type, result, same)
-                     : same;
     }
     vkrl_set_plain(c, id, result);
 }
