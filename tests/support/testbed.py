@@ -116,10 +116,13 @@ class Device:
     """
 
     def __init__(self, settings: str = "", native: bool = False, extensions: str = "",
-                 validation: str = "below", robust: bool = False, timeout: float = 120) -> None:
+                 validation: str = "below", robust: bool = False, timeout: float = 120,
+                 driver: Optional[str] = None) -> None:
         order = ["below", "above", "off"].index(validation)
         self._command = ["compute-runner", f"{native:d}", str(order), f"{robust:d}", settings,
                          extensions]
+        if driver:  # another than the test's own, as an oracle
+            self._command[:0] = [str(BUILD_DIR / "tests/with-driver"), driver]
         self._timeout = timeout
         self._process: Optional[subprocess.Popen[bytes]] = None
         self._log = Path(tempfile.mkdtemp(), "log")

@@ -1,0 +1,146 @@
+"""What lowered code must look like, where running it would not show."""
+import re
+import unittest
+
+from assembly import module
+from comparison import HEADER, PRECISIONS
+from testbed import assemble, compile_glsl, disassemble, rewrite, validate
+
+
+def lowered(code, precision="exact", *options):
+    result = rewrite(code, "--fp64", precision, "--int64", "exact", *options)
+    validate(result)
+    return disassemble(result, ["--raw-id"])
+
+
+def lowered_glsl(text, precision="exact", env="vulkan1.2", flags=()):
+    return lowered(compile_glsl(HEADER + text, env=env, flags=flags), precision)
+
+
+def loop_of(text):
+    """The instructions from the first loop's header to its merge block."""
+    merge = re.search(r"OpLoopMerge (%\d+)", text)
+    return text[merge.start():text.index(f"{merge[1]} = OpLabel")]
+
+
+class Code(unittest.TestCase):
+    def test_a_large_copy_is_a_loop(self):
+        for precision in PRECISIONS:
+            text = lowered_glsl("""
+                layout(binding = 0) uniform In { dvec4 source[2048]; };
+                layout(binding = 1) buffer Out { dvec4 a[4096], b[4096], c[2048]; };
+                void main() { dvec4 old[4096] = a; a = b; b = old; c = source; }""", precision)
+            self.assertLess(text.count("\n"), 800, precision)
+
+    def test_arithmetic_converts_only_at_memory(self):
+        """Also through variables, a struct, an array and a call, in unoptimized code."""
+        source = """
+            struct Pair { double a, b[2]; };
+            layout(binding = 0) buffer Data { double x; dvec2 v; int n; };
+            double next(double value) { return value * value; }
+            void main()
+            {
+                double y = x;
+                dvec2 w = v;
+                Pair pair = Pair(y, double[](y, y));
+                for (int i = 0; i < n; i++) {
+                    y = next(y) + w.x;
+                    w = w * y;
+                    pair.b[i & 1] = pair.a * y;
+                }
+                x = y + pair.b[0];
+                v = w;
+            }"""
+        text = lowered_glsl(source, "f32")
+        callee = re.search(r"OpFunctionCall %\d+ (%\d+)", loop_of(text))[1]
+        function = text[text.index(f"{callee} = OpFunction "):]
+        for code in (loop_of(text), function[:function.index("OpFunctionEnd")]):
+            self.assertIn("OpFMul", code)
+            self.assertNotRegex(code, "OpShift|OpBitcast|OpSelect")
+        self.assertEqual(loop_of(text).count("OpFunctionCall"), 1)
+
+    def test_a_variable_that_never_reaches_memory_has_no_bits(self):
+        text = lowered_glsl("""
+            layout(binding = 0) buffer Data { double c; int n; };
+            void main()
+            {
+                double z = c;
+                int i = 0;
+                for (; z < 4; i++)
+                    z = z * z + c;
+                n = i;
+            }""", "f32")
+        self.assertEqual(loop_of(text).count("OpStore"), 2)  # z and i
+
+    def test_member_decorations_reach_every_word(self):
+        text = lowered_glsl("""
+            layout(binding = 0) restrict buffer Data {
+                coherent dvec3 a; volatile dmat2 b; readonly double c; writeonly dvec2 d;
+            };
+            void main() { d = b[0] * c + a.xy; }""")
+        for member, decoration in enumerate(["Coherent", "Volatile", "NonWritable", "NonReadable"]):
+            self.assertRegex(text, rf"OpMemberDecorate %\d+ {member} {decoration}\n")
+        self.assertIn(" Restrict\n", text)
+
+    def test_memory_operands_reach_every_access(self):
+        text = lowered_glsl("""
+            #pragma use_vulkan_memory_model
+            #extension GL_KHR_memory_scope_semantics : require
+            layout(buffer_reference, buffer_reference_align = 16, row_major) buffer Far {
+                devicecoherent dmat2 m;
+            };
+            layout(binding = 0) buffer Data { Far far; };
+            void main() { far.m[0] = far.m[1]; }""")
+        self.assertEqual(text.count("Aligned|MakePointerVisible|NonPrivatePointer 8 %"), 2)
+        self.assertEqual(text.count("Aligned|MakePointerAvailable|NonPrivatePointer 8 %"), 2)
+
+    def test_every_pointer_into_a_non_uniform_descriptor_is_marked(self):
+        text = lowered_glsl("""
+            layout(binding = 0, row_major) buffer Data { dmat2 m; } data[4];
+            void main() { data[nonuniformEXT(gl_WorkGroupID.x)].m[1] = dvec2(1, 2); }""")
+        pointers = re.findall(r"OpStore (%\d+)", text)
+        self.assertEqual(len(pointers), 2)
+        for pointer in pointers:
+            self.assertIn(f"OpDecorate {pointer} NonUniform", text)
+
+    def test_structs_nested_to_the_limit(self):
+        depth = 255
+        structs = "struct S0 { dvec3 v; };\n" + "".join(
+            f"struct S{i} {{ S{i - 1} s; }};\n" for i in range(1, depth - 1))
+        text = lowered_glsl(f"""{structs}
+            layout(binding = 0) uniform In {{ S{depth - 2} source; }};
+            layout(binding = 1) buffer Out {{ S{depth - 2} result; }};
+            void main() {{ S{depth - 2} copy = source; result = copy; }}""", "fast")
+        self.assertNotIn("Float64", text)
+
+    def test_an_index_of_64_bits(self):
+        text = lowered(module("""
+            %long_index = OpSConvert %long %index
+            %from = OpAccessChain %to_int %data %long_1 %long_index %1
+            OpCopyMemory %index_at %from
+            """, header="OpCapability Int64", types="""
+            %long = OpTypeInt 64 1
+            %long_1 = OpConstant %long 1"""))
+        self.assertNotRegex(text, r"OpTypeInt 64|Int64")
+
+    def test_what_cannot_be_lowered_is_named(self):
+        code = compile_glsl(HEADER + """
+            #extension GL_EXT_shader_atomic_float : require
+            layout(binding = 0) buffer Data { double sum; };
+            void main() { atomicAdd(sum, 1.0lf); }""")
+        with self.assertRaisesRegex(AssertionError, "OpAtomicFAddEXT.*cannot emulate"):
+            rewrite(code, "--fp64", "exact")
+
+    def test_rounding_that_is_not_offered_is_refused(self):
+        text = disassemble(module("""
+            %at = OpAccessChain %to_double %data %4 %0
+            %converted = OpConvertSToF %double %index
+            OpStore %at %converted""", header="OpCapability RoundingModeRTZ"))
+        text = re.sub(r"(OpExecutionMode (%\w+).*)", r"\1\nOpExecutionMode \2 RoundingModeRTZ 64",
+                      text)
+        with self.assertRaisesRegex(AssertionError, "RoundingModeRTZ for doubles"):
+            rewrite(assemble(text, "vulkan1.2"), "--fp64", "exact")
+
+
+if __name__ == "__main__":
+    unittest.main()
