@@ -12,12 +12,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if !defined(VKREFIT_EXPORTS)
-#define VKREFIT_API
-#elif defined(_WIN32)
-#define VKREFIT_API __declspec(dllexport)
-#else
+#if defined(VKREFIT_EXPORTS) && !defined(_WIN32)
 #define VKREFIT_API __attribute__((visibility("default")))
+#else
+#define VKREFIT_API
 #endif
 
 #ifdef __cplusplus
