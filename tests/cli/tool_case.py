@@ -17,8 +17,8 @@ MAIN = """%void = OpTypeVoid\n%signature = OpTypeFunction %void
 
 
 def with_unknown_instruction(code):
-    """The module, with an opcode that no grammar has before its last return."""
-    return code[:-8] + struct.pack("I", 1 << 16 | 0xFFF0) + code[-8:]
+    """The module, with an opcode that no grammar has at its end."""
+    return code + struct.pack("I", 1 << 16 | 0xFFF0)
 
 
 class ToolCase(unittest.TestCase):
