@@ -10,9 +10,9 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 #ifdef __MINGW_PRINTF_FORMAT
-#define PRINTF_LIKE(at) __attribute__((format(__MINGW_PRINTF_FORMAT, at, at + 1)))
+#define PRINTF_LIKE(at) __attribute__((format(__MINGW_PRINTF_FORMAT, at, (at) + 1)))
 #else
-#define PRINTF_LIKE(at) __attribute__((format(printf, at, at + 1)))
+#define PRINTF_LIKE(at) __attribute__((format(printf, at, (at) + 1)))
 #endif
 
 /* After EXIT_SUCCESS, and EXIT_FAILURE for bad input or a failed rewrite. */

@@ -4,8 +4,8 @@
 
 #include "vkrefit.h"
 
-void print_reflection_tables(const vkrefit_reflection *reflection);
-void print_reflection_json(const vkrefit_reflection *reflection);
+void print_reflection_tables(const vkrefit_reflection *of);
+void print_reflection_json(const vkrefit_reflection *of);
 
 /* Both forms sort variables into these. An entry point lists its own inputs and outputs. */
 typedef enum variable_group {

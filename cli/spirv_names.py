@@ -22,9 +22,9 @@ def main() -> None:
     for kind in json.loads(arguments.grammar.read_bytes())["operand_kinds"]:
         if kind["kind"] not in LISTS:
             continue
-        # Older grammars list a vendor's alias as an enumerant of its own.
-        names = {value["value"]: value["enumerant"] for value in
-                 sorted(kind["enumerants"], key=lambda value: not value["enumerant"].endswith("NV"))}
+        # Older grammars list a vendor's alias as an enumerant of its own. The last name wins.
+        values = sorted(kind["enumerants"], key=lambda value: not value["enumerant"].endswith("NV"))
+        names = {value["value"]: value["enumerant"] for value in values}
         lines.append(f"const name {LISTS[kind['kind']]}[] = {{")
         lines += [f'    {{{value}u, "{names[value]}"}},' for value in sorted(names)]
         lines.append("    {0},\n};")

@@ -19,9 +19,13 @@ static size_t code_size;
 
 static const vkrefit_spec_entry entries[] = {{1, 0, 4}, {3, 4, 4}, {0, 8, 4}, {99, 0, 1}};
 static const uint32_t values[] = {false, 16, 32};
-static const vkrefit_specialization without_drag = {COUNT_OF(entries), entries, sizeof values, values};
+static const vkrefit_specialization without_drag = {COUNT_OF(entries), entries, sizeof values,
+                                                    values};
 
-#define VARIANT(...) {.struct_size = sizeof(vkrefit_rewrite_params), __VA_ARGS__}
+#define VARIANT(...)                                               \
+    {                                                              \
+        .struct_size = sizeof(vkrefit_rewrite_params), __VA_ARGS__ \
+    }
 static const vkrefit_rewrite_params variants[] = {
     VARIANT(.flags = 0),
     VARIANT(.specialization = &without_drag, .entry_point = "main"),
@@ -71,7 +75,8 @@ static const vkrefit_variable *find_variable(const vkrefit_reflection *in, const
                                              const char *name)
 {
     for (uint32_t i = 0; i < in->variable_count; i++)
-        if (!strcmp(in->variables[i]->type->name, type_name) && !strcmp(in->variables[i]->name, name))
+        if (!strcmp(in->variables[i]->type->name, type_name) &&
+            !strcmp(in->variables[i]->name, name))
             return in->variables[i];
     return NULL;
 }
@@ -124,8 +129,12 @@ static void test_input_may_be_swapped_unaligned_and_short_lived(void **state)
 static void test_errors_have_status_offset_and_message(void **state)
 {
     (void)state;
-    enum { FIRST_INSTRUCTION = 5, SECOND_INSTRUCTION = FIRST_INSTRUCTION + 2 };
-    vkrefit_parse_params cut = {sizeof cut, code, (SECOND_INSTRUCTION + 1) * sizeof(uint32_t), NULL};
+    enum {
+        FIRST_INSTRUCTION = 5,
+        SECOND_INSTRUCTION = FIRST_INSTRUCTION + 2
+    };
+    vkrefit_parse_params cut = {sizeof cut, code, (SECOND_INSTRUCTION + 1) * sizeof(uint32_t),
+                                NULL};
     vkrefit_error error;
     vkrefit_module *module = (vkrefit_module *)&error;
     assert_int_equal(vkrefit_module_parse(&cut, &module, &error), VKREFIT_ERROR_INVALID_MODULE);
@@ -151,7 +160,12 @@ static void test_errors_have_status_offset_and_message(void **state)
 
 /* ---- Parameter structures of other versions ---- */
 
-typedef enum entry { PARSE, REWRITE, REFLECT, ENTRY_COUNT } entry;
+typedef enum entry {
+    PARSE,
+    REWRITE,
+    REFLECT,
+    ENTRY_COUNT
+} entry;
 
 /* Calls with a heap copy of exactly `size` bytes, so that a sanitizer sees a read beyond them. */
 static vkrefit_status call_with_size(entry function, size_t size, unsigned char last_byte)
@@ -181,7 +195,8 @@ static vkrefit_status call_with_size(entry function, size_t size, unsigned char 
 static void test_parameter_structures_can_grow(void **state)
 {
     (void)state;
-    const size_t shortest[] = {offsetof(vkrefit_parse_params, allocator), sizeof(size_t), sizeof(size_t)};
+    const size_t shortest[] = {offsetof(vkrefit_parse_params, allocator), sizeof(size_t),
+                               sizeof(size_t)};
     const size_t newer = 256;
     for (entry function = PARSE; function < ENTRY_COUNT; function++) {
         assert_int_equal(call_with_size(function, shortest[function], 0), VKREFIT_OK);
@@ -288,7 +303,11 @@ static void test_a_call_may_have_its_own_allocator(void **state)
 
 /* ---- Threads ---- */
 
-enum { THREADS = 4, ROUNDS = 8, STACK_SIZE = 128 << 10 };
+enum {
+    THREADS = 4,
+    ROUNDS = 8,
+    STACK_SIZE = 128 << 10
+};
 
 /* Returns NULL on a wrong result. */
 static void *use_shared_module(void *module)

@@ -64,15 +64,17 @@ class Contents(ToolCase):
             "BIG": (6, "int64_t", 8, -2**53 - 1), "TINY": (7, "int8_t", 1, -5),
             "SHORT": (8, "uint16_t", 2, 9), "HALF": (9, "float16_t", 2, 1.5)})
         self.assertEqual(pick(found["specialization_constants"], "value")["GAIN"], ("-inf",))
-        self.assertEqual(pick(found["entry_points"], "stage", "local_size", "local_size_constant_ids"),
-                         {"main": ("compute", [64, 2, 1], [0, None, None])})
+        self.assertEqual(
+            pick(found["entry_points"], "stage", "local_size", "local_size_constant_ids"),
+            {"main": ("compute", [64, 2, 1], [0, None, None])})
         self.assertEqual((found["spirv_version"], found["features"]), ("1.5", ["fp64", "int64"]))
 
     def test_inputs_and_outputs(self):
         (entry,) = self.reflect(MATERIAL)["entry_points"]
         self.assertNotIn("local_size", entry)
+        fields = "type", "location", "component", "built_in", "qualifiers", "used"
         self.assertEqual(
-            pick(entry["inputs"], "type", "location", "component", "built_in", "qualifiers", "used"),
+            pick(entry["inputs"], *fields),
             {"uv": ("vec2", 0, None, None, [], True), "fog": ("float", 0, 2, None, [], False),
              "cell": ("ivec3", 1, None, None, ["flat"], True),
              "gl_FragCoord": ("vec4", None, None, "FragCoord", [], True)})
@@ -94,7 +96,7 @@ class Contents(ToolCase):
             "camera": (2, 0, "uniform_buffer", 1, "Camera"),
             "as_floats": (2, 1, "storage_buffer", 1, "AsFloats"),
             "as_doubles": (2, 1, "storage_buffer", 1, "AsDoubles")})
-        self.assertEqual({each["name"]: each["qualifiers"] for each in bindings if each["qualifiers"]},
+        self.assertEqual({it["name"]: it["qualifiers"] for it in bindings if it["qualifiers"]},
                          {"voxels": ["writeonly"], "as_floats": ["readonly"],
                           "as_doubles": ["readonly"]})
         self.assertEqual(pick(found["types"], "format")["uimage3D"], ("R32ui",))
@@ -103,15 +105,15 @@ class Contents(ToolCase):
     def test_the_old_spelling_of_a_storage_buffer(self):
         code = compile_glsl("#version 450\nlayout(binding = 3) buffer B { int i; } b[2][3];"
                             "void main() {}", env="vulkan1.0")
-        self.assertEqual(pick(self.reflect(code)["descriptor_bindings"], "descriptor_type", "count"),
-                         {"b": ("storage_buffer", 6)})
+        bindings = self.reflect(code)["descriptor_bindings"]
+        self.assertEqual(pick(bindings, "descriptor_type", "count"), {"b": ("storage_buffer", 6)})
 
     def test_use_follows_the_specialization(self):
         always = {"albedo", "bindless", "nearest"}
         for specs, used in [([], {"shadow_maps", "as_floats"}),
                             (["--spec=SHADOWS=false", "--spec=PRECISE=true"], {"as_doubles"})]:
             found = self.reflect(MATERIAL, *specs)
-            self.assertEqual({each["name"] for each in found["descriptor_bindings"] if each["used"]},
+            self.assertEqual({it["name"] for it in found["descriptor_bindings"] if it["used"]},
                              always | used)
             self.assertEqual(set(re.findall(r"%(\w+) Binding", disassemble(
                 rewrite(MATERIAL.read_bytes(), *specs)))), always | used)
@@ -123,13 +125,15 @@ class Contents(ToolCase):
             self.assertEqual([each["name"] for each in found["descriptor_bindings"]
                               if each["features"]], ["as_doubles"])
             # Two loads, a product and a conversion.
-            self.assertEqual(pick(found["functions"], "fp64_instructions", "used_fp64_instructions"),
-                             {"main": (0, 0), "shadow(": (0, 0), "refined(": (4, 4 * precise)})
+            self.assertEqual(
+                pick(found["functions"], "fp64_instructions", "used_fp64_instructions"),
+                {"main": (0, 0), "shadow(": (0, 0), "refined(": (4, 4 * precise)})
 
     def test_layouts(self):
         types = self.reflect(LAYOUTS)["types"]
         structs = {each["name"]: each for each in types if each["kind"] == "struct"}
-        self.assertEqual(pick(structs["Scene"]["members"], "type", "offset", "size", "matrix_stride"), {
+        members = structs["Scene"]["members"]
+        self.assertEqual(pick(members, "type", "offset", "size", "matrix_stride"), {
             "first": ("float", 0, 4, None), "inner": ("Inner[3]", 32, 96, None),
             "by_rows": ("mat2x3", 128, 48, 16), "by_columns": ("dmat2x3", 192, 64, 32),
             "grid": ("float[2][3]", 256, 96, None), "root": ("Node*", 352, 8, None)})
@@ -188,7 +192,8 @@ class OddInput(ToolCase):
 
     def test_deep_and_shared_types_stay_small(self):
         depth = 500
-        lines = ["%t0 = OpTypeFloat 64", "%uint = OpTypeInt 32 0", "%n = OpConstant %uint 4000000000"]
+        lines = ["%t0 = OpTypeFloat 64", "%uint = OpTypeInt 32 0",
+                 "%n = OpConstant %uint 4000000000"]
         for i in range(depth):
             lines += [f"%a{i} = OpTypeArray %t{i} %n", f"%t{i + 1} = OpTypeStruct %a{i} %t{i}"]
         lines += [f"%p = OpTypePointer Private %t{depth}", "%v = OpVariable %p Private", MAIN]
@@ -208,12 +213,13 @@ class OddInput(ToolCase):
     def test_mutated_modules_are_printed_or_refused(self):
         generator = random.Random(2)
         printed = 0
-        for round in range(150):
+        for turn in range(150):
             code = bytearray(generator.choice([MATERIAL, LAYOUTS, CONSTANTS]).read_bytes())
             code[generator.randrange(20, len(code) * 3 // 4, 4)] = generator.randrange(64)
-            done = subprocess.run(["vkrefit", "reflect", *["--json"] * (round % 2), "-"], input=code,
-                                  capture_output=True, timeout=60)
-            self.assertRegex(f"{done.returncode} {done.stderr.decode()}", r"\A(0 |1 vkrefit: .*\n)\Z")
+            done = subprocess.run(["vkrefit", "reflect", *["--json"] * (turn % 2), "-"],
+                                  input=code, capture_output=True, timeout=60)
+            self.assertRegex(f"{done.returncode} {done.stderr.decode()}",
+                             r"\A(0 |1 vkrefit: .*\n)\Z")
             printed += bool(done.stdout.decode())
         self.assertGreater(printed, 30)
 

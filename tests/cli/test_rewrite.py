@@ -181,7 +181,7 @@ class Batches(ToolCase):
         self.assertEqual((self.results / LAYOUTS.name).read_bytes(), rewrite(LAYOUTS.read_bytes()))
 
     def test_a_constant_that_no_module_has_stops_it(self):
-        message = self.batch("--spec", "LIGHTS=1", "--spec", "SHADOW=0", LAYOUTS, MATERIAL, status=1)
+        message = self.batch("--spec=LIGHTS=1", "--spec=SHADOW=0", LAYOUTS, MATERIAL, status=1)
         self.assertRegex(message, "^vkrefit: no .* 'SHADOW' in any input\n(?s:.*)bool SHADOWS")
         self.assertFalse(self.results.exists())
 

@@ -18,9 +18,9 @@ class Run(ToolCase):
         return output.decode() + message
 
     def test_settings_reach_the_layer_and_its_dump_repeats(self):
+        elsewhere = self.file("away/x", b"").parent
         self.run_tool("--precision", "F32", "--log=info", "--log-file", "log.txt", "--strip", "on",
-                      "--dump_dir", "dumps", "--", "env", "--chdir", self.file("away/x", b"").parent,
-                      *MANDELBROT)
+                      "--dump_dir", "dumps", "--", "env", "--chdir", elsewhere, *MANDELBROT)
         self.assertRegex((self.folder / "log.txt").read_text(), "rewrote .* fp64 f32")
         (script,) = self.folder.glob("dumps/*.sh")
         self.assertIn("--strip", script.read_text())
@@ -30,7 +30,7 @@ class Run(ToolCase):
 
     def test_in_spite_of_the_loaders_variables(self):
         for env in ({"VK_LOADER_LAYERS_DISABLE": "~implicit~"}, {"VKREFIT_DISABLE": "0"},
-                    {"VK_IMPLICIT_LAYER_PATH": str(self.folder), "VK_LAYER_PATH": str(self.folder)}):
+                    {"VK_IMPLICIT_LAYER_PATH": "/nonexistent", "VK_LAYER_PATH": "/nonexistent"}):
             with self.subTest(env):
                 self.assertIn("rewrote", self.run_tool("--log=info", "--precision=f32", *MANDELBROT,
                                                        env=env))

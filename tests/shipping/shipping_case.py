@@ -48,9 +48,9 @@ class ShippingCase(unittest.TestCase):
         self.assertIn("FEATURE_NOT_PRESENT", call(*launcher, *sample, status=1))
         by_variables = ("env", f"XDG_DATA_DIRS={prefix}/share",
                         "VK_INSTANCE_LAYERS=VK_LAYER_VKREFIT_shader_rewrite")
+        logging = "env", "VKREFIT_LOG=info", "VK_LOADER_DEBUG=layer"
         for way in (prefix / "bin/vkrefit", "run", "--"), by_variables:
-            text = call(*launcher, *way, *sample,
-                        env={"VKREFIT_LOG": "info", "VK_LOADER_DEBUG": "layer"})
+            text = call(*launcher, *logging, *way, *sample)
             self.assertRegex(text, f"Loading layer library {re.escape(str(prefix))}/")
             self.assertRegex(text, "rewrote .* fp64 exact")
             self.assertIn("Wrote ", text)

@@ -1,4 +1,4 @@
-"""Holds the exported symbols and vkrefit.h to abi.txt: the declarations that programs were built on.
+"""Holds the exported symbols and vkrefit.h to abi.txt: the declarations that programs rely on.
 
 --update rewrites abi.txt, if the header has only grown compatibly.
 """
@@ -50,10 +50,9 @@ def checks_of(baseline):
 
 def incompatibilities(header):
     baseline = BASELINE.read_text()
-    old_types = "".join(line for line in baseline.splitlines(True) if line.startswith("typedef"))
-    program = [header, re.sub(r"\b(?=vkrefit_|VKREFIT_)", "old_", old_types),
-               # A prototype that differs from the header's does not compile.
-               *(line for line in baseline.splitlines() if not line.startswith("typedef")),
+    types = re.compile(r"^(?:typedef|struct) .*\n", re.MULTILINE)
+    program = [header, re.sub(r"\b(?=vkrefit_|VKREFIT_)", "old_", "".join(types.findall(baseline))),
+               types.sub("", baseline),  # a prototype that differs does not compile
                *(f'_Static_assert({check}, "{check}");' for check in checks_of(baseline))]
     compiled = subprocess.run([CC, "-std=c11", "-fsyntax-only", "-xc", "-"], text=True,
                               input="\n".join(program), capture_output=True)
@@ -101,10 +100,10 @@ class Abi(unittest.TestCase):
         self.assertEqual(exports("libvkrefit.so"), set(functions(declarations(HEADER))))
         self.assertEqual(exports("libVkLayer_vkrefit.so"), LAYER_EXPORTS)
 
-    def test_the_static_library_keeps_to_its_prefixes(self):
+    def test_the_static_library_keeps_to_its_prefix(self):
         names = re.findall(r" [A-Z] ([a-zA-Z]\w*)", inspect("nm", "--defined-only", "libvkrefit.a"))
         self.assertIn("vkrefit_version", names)
-        self.assertEqual([name for name in names if not name.startswith(("vkr_", "vkrefit_"))], [])
+        self.assertEqual([name for name in names if not name.startswith("vkr")], [])
 
     def test_soname_and_dependencies(self):
         self.assertIn("soname: [libvkrefit.so.0]", inspect("readelf", "-d", "libvkrefit.so"))

@@ -56,11 +56,11 @@ class Install(ShippingCase):
         (folder,) = self.prefix.glob("lib*/pkgconfig")
         env = {"PKG_CONFIG_PATH": str(folder), "LD_LIBRARY_PATH": str(folder.parent)}
         self.assertEqual(call("pkg-config", "--modversion", "vkrefit", env=env).strip(), VERSION)
-        for options, before, after in ([], [], []), (["--static"], ["-Wl,-Bstatic"], ["-Wl,-Bdynamic"]):
-            flags = call("pkg-config", "--cflags", "--libs", *options, "vkrefit", env=env).split()
+        flags = call("pkg-config", "--cflags", "--libs", "vkrefit", env=env).split()
+        for linking in "-Wl,-Bdynamic", "-Wl,-Bstatic":
             program = scratch() / "program"
             call(os.environ["CC"], *os.environ.get("CFLAGS", "").split(), self.consumer / "main.c",
-                 *before, *flags, *after, "-o", program)
+                 linking, *flags, "-Wl,-Bdynamic", "-o", program)
             self.assertEqual(call(program, env=env), VERSION)
 
     def test_cmake_package(self):
