@@ -14,7 +14,7 @@ enum {
 /* Written under a name of its own and then renamed, as other threads and processes may be dumping
  * the same shader. */
 struct dump_file {
-    const struct instance *instance;
+    struct instance *instance;
     FILE *stream;
     char path[PATH_SIZE], temporary[PATH_SIZE];
 };
@@ -109,7 +109,7 @@ static void write_options(FILE *stream, const struct shader *shader,
                   params->flags & VKREFIT_REWRITE_STRIP ? " --strip" : "");
 }
 
-void dump_shader(const struct instance *instance, const char *id, const struct shader *shader,
+void dump_shader(struct instance *instance, const char *id, const struct shader *shader,
                  const vkrefit_rewrite_params *params, const void *sent, size_t sent_size)
 {
     struct dump_file file = {.instance = instance};

@@ -1,5 +1,5 @@
 #include "chain.h"
-#include "layer.h"
+#include "log.h"
 
 #include <string.h>
 
@@ -54,10 +54,13 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateInstance(const VkInstanceCreateInfo *i
         .next.GetInstanceProcAddr = get,
         .disabled = is_disabled(),
         .has_debug_utils = enables_extension(info, VK_EXT_DEBUG_UTILS_EXTENSION_NAME),
+        .creation_chain = info->pNext,
+        .messengers_lock = PLATFORM_LOCK_INIT,
     };
     instance_register(instance);
     if (!instance->disabled)
         instance_configure(instance, info);
+    instance->creation_chain = NULL;
     return VK_SUCCESS;
 }
 
@@ -69,6 +72,7 @@ VKAPI_ATTR void VKAPI_CALL hook_DestroyInstance(VkInstance handle,
         return;
     instance_unregister(instance);
     instance->next.DestroyInstance(handle, allocator);
+    messengers_forget_all(instance);
     if (instance->log_file)
         (void)fclose(instance->log_file);
     struct heap heap = instance->heap;

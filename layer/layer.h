@@ -25,6 +25,10 @@ struct instance {
     struct settings settings;
     FILE *log_file;              /* NULL: the platform's own log */
     atomic_uint hidden_reported; /* a bit for each withheld extension that the log has named */
+
+    const void *creation_chain; /* its messengers listen only during vkCreateInstance */
+    platform_lock messengers_lock;
+    struct messenger *messengers;
 };
 
 /* What the settings mean for one physical device. The masks are of vkrefit_feature bits. */

@@ -30,24 +30,7 @@ void copy_text(char *to, size_t size, const char *from)
     to[length] = '\0';
 }
 
-/* The loader, at the bottom of the chain, hands a message to each messenger that wants it. */
-static void tell_messengers(const struct instance *instance, enum log_level level,
-                            const VkDebugUtilsObjectNameInfoEXT *object, const char *message)
-{
-    if (!instance->has_debug_utils || !instance->next.SubmitDebugUtilsMessageEXT)
-        return;
-    VkDebugUtilsMessengerCallbackDataEXT data = {
-        .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CALLBACK_DATA_EXT,
-        .pMessageIdName = "vkrefit",
-        .pMessage = message,
-        .objectCount = object ? 1 : 0,
-        .pObjects = object,
-    };
-    instance->next.SubmitDebugUtilsMessageEXT(instance->handle, levels[level].severity,
-                                              VK_DEBUG_UTILS_MESSAGE_TYPE_GENERAL_BIT_EXT, &data);
-}
-
-void log_about(const struct instance *instance, enum log_level level,
+void log_about(struct instance *instance, enum log_level level,
                const VkDebugUtilsObjectNameInfoEXT *object, const char *format, ...)
 {
     if (level > instance->settings.log)
@@ -70,5 +53,5 @@ void log_about(const struct instance *instance, enum log_level level,
     } else {
         platform_print(line);
     }
-    tell_messengers(instance, level, object, message);
+    messengers_tell(instance, levels[level].severity, object, message);
 }

@@ -37,7 +37,7 @@ const void *shader_constant(const VkSpecializationInfo *info,
 
 /* Saves the shader, what the driver got for it (NULL: nothing), and the command that does the same.
  * `params` is NULL if the settings ask for no rewrite. */
-void dump_shader(const struct instance *instance, const char *id, const struct shader *shader,
+void dump_shader(struct instance *instance, const char *id, const struct shader *shader,
                  const vkrefit_rewrite_params *params, const void *sent, size_t sent_size);
 
 #endif
