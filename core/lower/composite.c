@@ -226,8 +226,7 @@ static bool copy_pointer(vkrl_context *c, vkr_id id)
     if (!known || known->home == VKRL_IN_VALUE)
         return false;
     vkrl_place place = *known;
-    if (place.home == VKRL_IN_MEMORY &&
-        vkr_find_decoration(c->source, id, VKR_NO_MEMBER, SpvDecorationNonUniform)) {
+    if (place.home == VKRL_IN_MEMORY && vkrl_is_decorated(c, id, SpvDecorationNonUniform)) {
         place.base = c->entries[id].output;
         place.is_non_uniform = true;
         vkr_define(c->out, place.base, SpvOpCopyObject, vkr_type_of(c->out, known->base),

@@ -37,6 +37,23 @@ vkr_id vkrl_add_string(vkrl_context *c, vkr_section section, SpvOp op, const cha
     return vkr_add(c->out, section, op, 0, words, count);
 }
 
+void vkrl_spend_on_notes(const vkrl_context *c, vkr_id id)
+{
+    enum {
+        NOTES_PER_WORD = 16
+    };
+    uint32_t count = 0;
+    VKR_EACH_NOTE (note, c->source, id)
+        count++;
+    vkr_spend_words(c->out, count / NOTES_PER_WORD);
+}
+
+bool vkrl_is_decorated(const vkrl_context *c, vkr_id id, SpvDecoration decoration)
+{
+    vkrl_spend_on_notes(c, id);
+    return vkr_find_decoration(c->source, id, VKR_NO_MEMBER, decoration) != 0;
+}
+
 static bool is_member_note(SpvOp op)
 {
     return op != SpvOpName && op != SpvOpDecorate && op != SpvOpDecorateId &&

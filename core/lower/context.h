@@ -38,6 +38,7 @@ typedef struct vkrl_context {
     vkrl_entry *entries;
     vkr_id at; /* the instruction being lowered, for messages */
     bool has_explicit_workgroup_layout, allows_pointer_bitcasts;
+    uint64_t arithmetic_cost;  /* of the code so far, in additions */
     struct vkrl_frame *frames; /* the stack of vkrl_transfer */
 
     vkr_id bool_type, uint_type, int_type, float_type, bits_type;
@@ -63,6 +64,9 @@ vkr_id vkrl_operand(const vkrl_context *c, vkr_id id, uint32_t word);
 bool vkrl_is_from_set(const vkrl_context *c, vkr_id id, const char *name);
 /* Adds an instruction whose one operand is a string. */
 vkr_id vkrl_add_string(vkrl_context *c, vkr_section section, SpvOp op, const char *text);
+/* Counts a search of the notes of `id` as work, so that no module can ask for endless ones. */
+void vkrl_spend_on_notes(const vkrl_context *c, vkr_id id);
+bool vkrl_is_decorated(const vkrl_context *c, vkr_id id, SpvDecoration decoration);
 /* Gives an output ID, or its member, a name or decoration like the source's `note`. */
 void vkrl_copy_note(vkrl_context *c, vkr_id note, vkr_id target, uint32_t member);
 /* What a note says: its member or VKR_NO_MEMBER, its decoration or VKRL_NAME, and a parameter. */

@@ -104,7 +104,11 @@ static vkrl_numbers integer_to_double(vkrl_context *c, vkr_id id, bool is_signed
 
 static vkrl_numbers resize_integer(vkrl_context *c, vkr_id id, bool is_signed)
 {
-    vkrl_numbers x = vkrl_extended_numbers(c, vkrl_operand(c, id, 3), is_signed);
+    vkr_id operand = vkrl_operand(c, id, 3);
+    vkrl_numbers x = vkrl_extended_numbers(c, operand, is_signed);
+    /* glslang converts between equal widths when it adds to a buffer reference. */
+    if (vkrl_width_of(c, operand) == vkrl_width_of(c, id))
+        return x;
     for (uint32_t i = 0; i < x.count; i++)
         x.at[i] = vkrl_width_of(c, id) == 64 ? vkrl_extend(c, x.at[i], is_signed)
                                              : vkrl_word(c, x.at[i], 0);

@@ -4,8 +4,11 @@
 
 enum {
     MAX_ARITY = 3,
-    /* Drivers inline every routine, and take long over more than so many additions' worth. */
+    /* Drivers inline every routine, and their time grows faster than the code. So a batch is a loop
+     * above one cost, and once the module is large, above a lower one. */
     MAX_UNROLLED_COST = 30,
+    LARGE_MODULE_COST = 64,
+    MAX_UNROLLED_COST_IF_LARGE = 9,
 };
 
 static vkr_id pick(vkrl_context *c, vkr_scalar_op less, vkr_id a, vkr_id b, bool wants_less)
@@ -70,8 +73,20 @@ static uint32_t cost_of(uint32_t op, uint32_t arity)
     switch (op) {
     case VKRL_DOT:
         return arity - 1;
+    case VKR_F64_ADD:
+    case VKR_F64_SUB:
+    case VKR_F64_MUL:
+        return 1;
     case VKR_F64_DIV:
+    case VKR_F64_FMA:
+    case VKR_F64_SQRT:
+    case VKR_I64_UDIV:
+    case VKR_I64_UMOD:
+    case VKR_I64_SDIV:
+    case VKR_I64_SREM:
+    case VKR_I64_SMOD:
         return 3;
+    case VKR_F64_INVERSE_SQRT:
     case VKR_F64_REM:
     case VKR_F64_MOD:
         return 6;
@@ -138,7 +153,12 @@ static vkrl_numbers roll(vkrl_context *c, uint32_t op, const vkr_id *rows, uint3
 vkrl_numbers vkrl_batch(vkrl_context *c, uint32_t op, const vkr_id *rows, uint32_t count,
                         uint32_t arity)
 {
-    if (vkr_numbers_are_bits(c->arithmetic) && count * cost_of(op, arity) > MAX_UNROLLED_COST)
+    uint32_t cost = vkr_numbers_are_bits(c->arithmetic) ? cost_of(op, arity) : 0;
+    uint32_t limit =
+        c->arithmetic_cost > LARGE_MODULE_COST ? MAX_UNROLLED_COST_IF_LARGE : MAX_UNROLLED_COST;
+    bool rolls = count > 1 && count * cost > limit;
+    c->arithmetic_cost += rolls ? cost : count * cost;
+    if (rolls)
         return roll(c, op, rows, count, arity);
     vkrl_numbers numbers = {.count = count};
     for (uint32_t i = 0; i < count; i++)

@@ -85,6 +85,7 @@ static void decorate(const splitter *s, vkr_id variable, SpvDecoration decoratio
 static void inherit(const splitter *s, vkr_id piece, vkr_id id)
 {
     vkrl_note note = vkrl_read_note(s->c, id);
+    vkr_spend_words(s->c->out, 1);
     switch (note.decoration) {
     case SpvDecorationLocation:
     case SpvDecorationComponent:
@@ -216,7 +217,7 @@ static vkr_list *sort_member_notes(vkrl_context *c, vkr_id type)
 {
     vkr_id block = vkrl_innermost_type(c, type);
     if (vkr_op(c->source, block) != SpvOpTypeStruct ||
-        !vkr_find_decoration(c->source, block, VKR_NO_MEMBER, SpvDecorationBlock))
+        !vkrl_is_decorated(c, block, SpvDecorationBlock))
         return NULL;
     uint32_t count = vkr_part_count(c->source, block);
     vkr_list *lists = VKR_NEW(c->arena, vkr_list, count);
@@ -231,8 +232,10 @@ static vkr_list *sort_member_notes(vkrl_context *c, vkr_id type)
 /* Whether the variable, or the first member of its block, has a decoration. */
 static bool has(const vkrl_context *c, vkr_id variable, vkr_id type, SpvDecoration decoration)
 {
-    return vkr_find_decoration(c->source, variable, VKR_NO_MEMBER, decoration) ||
-           vkr_find_decoration(c->source, vkrl_innermost_type(c, type), 0, decoration);
+    vkr_id block = vkrl_innermost_type(c, type);
+    vkrl_spend_on_notes(c, block);
+    return vkrl_is_decorated(c, variable, decoration) ||
+           vkr_find_decoration(c->source, block, 0, decoration);
 }
 
 static bool is_per_vertex(const vkrl_context *c, uint32_t model, vkr_id variable, vkr_id type)

@@ -215,6 +215,7 @@ static const vkrl_layout *lay_out_matrix(vkrl_context *c, vkr_id type, vkrl_form
 static const vkrl_layout *lay_out_array(vkrl_context *c, vkr_id type, const vkrl_layout *element)
 {
     vkrl_layout *layout = new_sequence(c, VKRL_ARRAY, element->form, type, element);
+    vkrl_spend_on_notes(c, type);
     if (is_explicit(layout->form))
         layout->stride =
             vkr_decoration_value(c->source, type, VKR_NO_MEMBER, SpvDecorationArrayStride, 0);

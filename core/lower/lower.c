@@ -19,9 +19,8 @@ void vkrl_lower_instruction(vkrl_context *c, vkr_id id)
         vkrl_lower_extended, vkrl_lower_subgroup,   vkrl_lower_by_narrowing,
     };
     if (involves_wide(c, id)) {
-        vkr_arithmetic_set_precise(
-            c->arithmetic,
-            vkr_find_decoration(c->source, id, VKR_NO_MEMBER, SpvDecorationNoContraction) != 0);
+        vkr_arithmetic_set_precise(c->arithmetic,
+                                   vkrl_is_decorated(c, id, SpvDecorationNoContraction));
         for (size_t i = 0; i < VKR_COUNT_OF(families); i++)
             if (families[i](c, id))
                 return;
@@ -88,8 +87,7 @@ static bool has_workgroup_blocks(const vkrl_context *c)
         if (!is_variable(c, id) || vkr_word(c->source, id, 3) != SpvStorageClassWorkgroup)
             continue;
         vkr_id type = vkr_operand(c->source, vkr_type_of(c->source, id), 3);
-        if (!type || vkr_find_decoration(c->source, vkrl_innermost_type(c, type), VKR_NO_MEMBER,
-                                         SpvDecorationBlock))
+        if (!type || vkrl_is_decorated(c, vkrl_innermost_type(c, type), SpvDecorationBlock))
             return true;
     }
     return false;

@@ -91,6 +91,7 @@ static void lower_copy(vkrl_context *c, vkr_id id)
 static vkr_id offset_address(vkrl_context *c, vkr_id pointer, vkr_id element)
 {
     vkr_id type = vkr_type_of(c->out, pointer);
+    vkrl_spend_on_notes(c, type < c->source->count ? type : 0);
     uint32_t stride =
         vkr_decoration_value(c->out, type, VKR_NO_MEMBER, SpvDecorationArrayStride, 0);
     vkrl_allow_pointer_bitcasts(c);
@@ -160,8 +161,7 @@ static void lower_chain(vkrl_context *c, vkr_id id, bool is_untyped, bool has_el
         place = vkrl_memory_place(c, vkrl_layout_of(c, base_type, form), vkrl_plain(c, base));
         place.untyped_base = place.layout->type;
     }
-    place.is_non_uniform |=
-        vkr_find_decoration(c->source, id, VKR_NO_MEMBER, SpvDecorationNonUniform) != 0;
+    place.is_non_uniform |= vkrl_is_decorated(c, id, SpvDecorationNonUniform);
     if (has_element)
         op = step_to_element(c, &place, vkrl_operand(c, id, word++));
     follow_indices(c, &place, id, word);

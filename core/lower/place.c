@@ -38,8 +38,7 @@ vkrl_place vkrl_pointee(vkrl_context *c, vkr_id pointer, vkr_id type)
     SpvStorageClass storage = (SpvStorageClass)vkr_word(c->source, pointer_type, 2);
     const vkrl_layout *layout = vkrl_layout_of(c, type, vkrl_form_of_storage(c, storage));
     vkrl_place place = vkrl_memory_place(c, layout, vkrl_plain(c, pointer));
-    place.is_non_uniform =
-        vkr_find_decoration(c->source, pointer, VKR_NO_MEMBER, SpvDecorationNonUniform) != 0;
+    place.is_non_uniform = vkrl_is_decorated(c, pointer, SpvDecorationNonUniform);
     return place;
 }
 

@@ -130,24 +130,12 @@ static vkrl_frame *enter_next_part(vkrl_context *c, vkrl_frame *frame)
     return child;
 }
 
-/* A large value that was just loaded is better copied from its memory, by a loop. */
-static const vkrl_place *best_source(const vkrl_context *c, const vkrl_place *from,
-                                     const vkrl_place *to)
-{
-    const vkrl_place *memory = from->loaded_from;
-    if (!memory || from->epoch != c->epoch || !is_large(from->layout))
-        return from;
-    bool may_overlap = to->home == VKRL_IN_MEMORY && memory->may_alias && to->may_alias &&
-                       memory->layout->form == VKRL_STORAGE && to->layout->form == VKRL_STORAGE;
-    return may_overlap ? from : memory;
-}
-
-vkr_id vkrl_transfer(vkrl_context *c, const vkrl_place *from, const vkrl_place *to)
+static vkr_id walk(vkrl_context *c, const vkrl_place *from, const vkrl_place *to)
 {
     if (!c->frames)
         c->frames = VKR_NEW(c->arena, vkrl_frame, 1);
     vkrl_frame *frame = c->frames;
-    frame->from = *best_source(c, from, to);
+    frame->from = *from;
     frame->to = *to;
     vkr_id result = begin(c, frame);
     for (;;) {
@@ -164,6 +152,25 @@ vkr_id vkrl_transfer(vkrl_context *c, const vkrl_place *from, const vkrl_place *
         if (frame->parts)
             frame->parts[frame->next - 1] = result;
     }
+}
+
+static bool may_overlap(const vkrl_place *a, const vkrl_place *b)
+{
+    return a->may_alias && b->may_alias && a->layout->form == VKRL_STORAGE &&
+           b->layout->form == VKRL_STORAGE;
+}
+
+vkr_id vkrl_transfer(vkrl_context *c, const vkrl_place *from, const vkrl_place *to)
+{
+    /* A large value that was just loaded is better copied from its memory, by a loop. */
+    const vkrl_place *memory = from->loaded_from;
+    if (!memory || from->epoch != c->epoch || !is_large(from->layout))
+        return walk(c, from, to);
+    if (!may_overlap(memory, to))
+        return walk(c, memory, to);
+    vkrl_place copy = new_temporary(c, vkrl_layout_of(c, memory->layout->source, VKRL_SHARED));
+    walk(c, memory, &copy);
+    return walk(c, &copy, to);
 }
 
 vkrl_place vkrl_place_of(vkrl_context *c, vkr_id id)

@@ -107,7 +107,7 @@ vkr_id vkrl_plain(vkrl_context *c, vkr_id id)
 
 void vkrl_set_plain(vkrl_context *c, vkr_id id, vkr_id result)
 {
-    if (vkr_find_decoration(c->source, id, VKR_NO_MEMBER, SpvDecorationNonUniform)) {
+    if (vkrl_is_decorated(c, id, SpvDecorationNonUniform)) {
         result = VKRL_EMIT(c, SpvOpCopyObject, vkr_type_of(c->out, result), result);
         vkr_decorate(c->out, result, VKR_NO_MEMBER, VKR_WORDS(SpvDecorationNonUniform));
     }

@@ -73,13 +73,10 @@ static void split(vkrl_context *c, vkr_id id, const vkrl_layout *layout)
 static vkrl_form form_of_variable(const vkrl_context *c, SpvStorageClass storage, vkr_id type)
 {
     vkr_id block = vkrl_innermost_type(c, type);
-    if (storage == SpvStorageClassUniform &&
-        vkr_find_decoration(c->source, block, VKR_NO_MEMBER, SpvDecorationBufferBlock))
+    if (storage == SpvStorageClassUniform && vkrl_is_decorated(c, block, SpvDecorationBufferBlock))
         return VKRL_STORAGE;
     if (storage == SpvStorageClassWorkgroup)
-        return vkr_find_decoration(c->source, block, VKR_NO_MEMBER, SpvDecorationBlock)
-                   ? VKRL_STORAGE
-                   : VKRL_SHARED;
+        return vkrl_is_decorated(c, block, SpvDecorationBlock) ? VKRL_STORAGE : VKRL_SHARED;
     /* The blocks that NVIDIA's task shaders pass on are laid out by offsets, and not split. */
     if (storage == SpvStorageClassInput || storage == SpvStorageClassOutput)
         return VKRL_STORAGE;
@@ -120,7 +117,7 @@ void vkrl_lower_variable(vkrl_context *c, vkr_id id)
     if (c->instance)
         vkr_append(c->out, VKR_BODY, variable);
     vkrl_place place = vkrl_memory_place(c, layout, variable);
-    place.may_alias = vkr_find_decoration(c->source, id, VKR_NO_MEMBER, SpvDecorationAliased) != 0;
+    place.may_alias = vkrl_is_decorated(c, id, SpvDecorationAliased);
     if (layout->kind != VKRL_PLAIN)
         vkrl_set_place(c, id, &place);
 }

@@ -110,7 +110,7 @@ class Kinds(Comparison):
                     visit(node, i++);
                     node = node.next;
                 } while (uint64_t(node) != uint64_t(first));
-                loose = (Real(uint64_t(first) - 8 * far) + far + 5).value;
+                loose = (Real(uint64_t(first) - 8 * far + (far << 3)) + 5).value;
             }""", "vulkan1.2")
 
         def run(device):
@@ -188,6 +188,20 @@ class Kinds(Comparison):
         source, before = noise(4696 * 32, 1), noise(4696 * 32, 2)
         copied = source[:4096 * 32] + b"".join(source[32 * i:][:24] for i in range(4096, 4696))
         self.expect(code, [source, before], [source, replaced(before, 8, copied)])
+
+    def test_a_large_copy_between_addresses_that_overlap(self):
+        code = shader("""
+            layout(buffer_reference, buffer_reference_align = 8) buffer Run { double values[99]; };
+            layout(push_constant) uniform Push { Run from, to; };
+            void main() { to.values = from.values; }""", "vulkan1.2")
+        data = noise(800)
+
+        def run(device):
+            far = device.buffer(data)
+            device.run(code, push=struct.pack("QQ", far.address, far.address + 8))
+            return [far.read()]
+
+        self.expect_runs(run, [data[:8] + data[:-8]], EXACT)
 
     def test_a_large_value_outlives_a_store_to_its_memory(self):
         for env in ("vulkan1.1", "vulkan1.2"):
