@@ -105,11 +105,11 @@ class Kinds(Comparison):
             void main()
             {
                 int i = 0;
-                Node node = first;
+                uint64_t at = uint64_t(first); // SwiftShader crashes on a phi of pointers
                 do {
-                    visit(node, i++);
-                    node = node.next;
-                } while (uint64_t(node) != uint64_t(first));
+                    visit(Node(at), i++);
+                    at = uint64_t(Node(at).next);
+                } while (at != uint64_t(first));
                 loose = (Real(uint64_t(first) - 8 * far + (far << 3)) + 5).value;
             }""", "vulkan1.2")
 
