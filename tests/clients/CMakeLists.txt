@@ -14,6 +14,8 @@ if(VKREFIT_SHADER_RUNNER)
                      DRIVERS lavapipe-system)
     vkrefit_long_run(conformance piglit-int64 COMMAND ${piglit} int64 --sample 300
                      DRIVERS lavapipe-system)
+    vkrefit_long_run(bench piglit COMMAND bench.py piglit ${VKREFIT_SHADER_RUNNER}
+                     $<TARGET_FILE:no_fp64_driver> DRIVERS lavapipe-system)
 else()
     vkrefit_leave_out(piglit)
 endif()
@@ -39,6 +41,7 @@ if(VKREFIT_VKFFT_HEADER AND EXISTS ${VKREFIT_TOOLCHAIN}/lib/libglslang.so)
     target_include_directories(vkfft SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
     target_compile_options(vkfft PRIVATE -O0 -fno-sanitize=all) # 30,000 lines that only make text
     vkrefit_long_run(conformance vkfft COMMAND test_vkfft.py DRIVERS swiftshader lavapipe)
+    vkrefit_long_run(bench vkfft COMMAND bench.py vkfft DRIVERS swiftshader lavapipe)
 else()
     vkrefit_leave_out(vkfft)
 endif()

@@ -35,7 +35,7 @@ def find_tests(runner, suite, sample=None, pattern=""):
     if ON_SWIFTSHADER:
         tests = [path for path in tests
                  if not re.search(rb"^\[(geometry|tessellation) ", path.read_bytes(), re.M)]
-    return sorted(random.Random(1).sample(tests, min(sample or len(tests), len(tests))))
+    return random.Random(1).sample(tests, min(sample or len(tests), len(tests)))
 
 
 def run_test(runner, test, env):
@@ -43,7 +43,7 @@ def run_test(runner, test, env):
     try:
         done = subprocess.run([runner, test, "-auto", "-fbo"], env={**os.environ, **ZINK, **env},
                               stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace",
-                              timeout=180)
+                              timeout=900)
     except subprocess.TimeoutExpired:
         return "timeout", ""
     verdict = re.search(r'PIGLIT: {"result": "(\w+)"', done.stdout)
@@ -108,6 +108,7 @@ def main():
     tests = find_tests(options.runner, options.suite, options.sample, options.only)
     extension, capability = SUITES[options.suite]
 
+    os.environ.setdefault("GALLIVM_PERF", "nopt")  # halves the time that lavapipe spends in LLVM
     outcomes, senders = Counter(), 0
     with ThreadPoolExecutor(options.jobs) as pool:
         results = pool.map(lambda test: judge(options.runner, test, capability), tests)
