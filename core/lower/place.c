@@ -179,6 +179,15 @@ void vkrl_emit_chain(vkrl_context *c, const vkrl_place *place, vkr_id result, ui
 
 vkr_id vkrl_pointer_as(vkrl_context *c, const vkrl_place *place, vkr_id pointer_type)
 {
+    /* An untyped pointer to a run of members may as well point to the first. */
+    if (place->untyped_base && !vkrl_is_whole(place) && place->layout->form == VKRL_FLAT &&
+        !place->choices) {
+        vkrl_place first = *place;
+        vkr_id pointer = vkr_reserve(c->out);
+        vkrl_push(c, &first, (vkrl_index){.literal = place->cell});
+        vkrl_emit_chain(c, &first, pointer, SpvOpAccessChain, pointer_type);
+        return pointer;
+    }
     if (place->home != VKRL_IN_MEMORY || !vkrl_is_whole(place))
         vkrl_unsupported(c, "this use of a pointer into a 64-bit vector, matrix or interface");
     if (vkr_type_of(c->out, place->base) == pointer_type)
