@@ -30,11 +30,7 @@ uint32_t vkrefit_code_features(const void *code, size_t code_size)
         if (!length || op == SpvOpFunction)
             break;
         if (op == SpvOpCapability) {
-            uint32_t capability = read_word(code, at + 1, swapped);
-            features |= capability == SpvCapabilityFloat64 ? VKREFIT_FEATURE_FLOAT64 : 0u;
-            features |= capability == SpvCapabilityInt64 || capability == SpvCapabilityInt64Atomics
-                            ? VKREFIT_FEATURE_INT64
-                            : 0u;
+            features |= vkr_feature_of_capability(read_word(code, at + 1, swapped));
         } else if ((op == SpvOpTypeFloat || op == SpvOpTypeInt) && at + 2 < count &&
                    read_word(code, at + 2, swapped) == 64) {
             features |= op == SpvOpTypeFloat ? VKREFIT_FEATURE_FLOAT64 : VKREFIT_FEATURE_INT64;
@@ -62,9 +58,10 @@ static void parse(vkr_arena *arena, void *argument)
     parse_job *job = argument;
     vkrefit_module *module = job->module = VKR_NEW(arena, vkrefit_module, 1);
     vkr_parse(arena, job->params.code, job->params.code_size, &module->ir);
-    if (!module->ir.opaque)
+    if (module->ir.opaque)
+        module->ir.features = vkrefit_code_features(job->params.code, job->params.code_size);
+    else
         module->locals = vkr_find_locals(&module->ir);
-    module->features = vkrefit_code_features(job->params.code, job->params.code_size);
     module->ir.arena = NULL;
 }
 
@@ -78,7 +75,7 @@ vkrefit_status vkrefit_module_parse(const vkrefit_parse_params *params, vkrefit_
     vkrefit_status status = vkr_arena_run(&arena, read_params, &job, error);
     if (status != VKREFIT_OK)
         return status;
-    vkr_arena_init(&arena, job.params.allocator, 3 * job.params.code_size + 4096);
+    vkr_arena_init(&arena, job.params.allocator, 4 * job.params.code_size + 4096);
     status = vkr_arena_run(&arena, parse, &job, error);
     if (status != VKREFIT_OK) {
         vkr_arena_release(&arena);

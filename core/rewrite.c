@@ -61,10 +61,10 @@ static void give_input_back(vkr_arena *arena, rewrite_job *job)
 
 static void parse_again(const vkr_ir *ir, vkr_ir *parsed)
 {
-    vkr_extent extent = vkr_measure(ir);
-    uint32_t *code = VKR_NEW_RAW(ir->arena, uint32_t, extent.words + VKR_READ_AHEAD);
-    vkr_emit(ir, VKR_NEW(ir->arena, uint32_t, ir->count), 1, code);
-    vkr_parse(ir->arena, code, extent.words * sizeof *code, parsed);
+    vkr_numbering numbering = vkr_number(ir);
+    uint32_t *code = VKR_NEW_RAW(ir->arena, uint32_t, numbering.words + VKR_READ_AHEAD);
+    vkr_emit(ir, &numbering, code);
+    vkr_parse(ir->arena, code, numbering.words * sizeof *code, parsed);
     if (parsed->opaque)
         vkr_fail(ir->arena, VKREFIT_ERROR_UNSUPPORTED, 0, "cannot lower the module: %s",
                  parsed->opaque);
@@ -104,6 +104,7 @@ static void lower(const vkrefit_rewrite_params *params, uint32_t lowered,
     parse_again(ir, &source);
     vkr_clone(arena, &source, &wide);
     vkr_lower(&source, &wide, &lowering);
+    vkr_drop_removed(&wide);
     vkr_sort_globals(&wide);
     parse_again(&wide, &source);
 
@@ -115,16 +116,13 @@ static void lower(const vkrefit_rewrite_params *params, uint32_t lowered,
 
 static void emit(vkr_arena *arena, rewrite_job *job, vkr_ir *ir)
 {
-    uint32_t *numbers = NULL, bound = 1;
+    vkr_numbering numbering = vkr_number(ir);
     if (job->params.flags & VKREFIT_REWRITE_CANONICALIZE)
-        numbers = vkr_canonicalize(ir, &bound);
-    else
-        numbers = VKR_NEW(arena, uint32_t, ir->count);
-    vkr_extent extent = vkr_measure(ir);
+        vkr_canonicalize(ir, &numbering);
     owned_output *result =
-        allocate_output(arena, job, extent.words, VKR_READ_AHEAD * sizeof(uint32_t));
-    result->output.instructions_out = extent.instructions;
-    vkr_emit(ir, numbers, bound, result->code);
+        allocate_output(arena, job, numbering.words, VKR_READ_AHEAD * sizeof(uint32_t));
+    result->output.instructions_out = numbering.instructions;
+    vkr_emit(ir, &numbering, result->code);
 }
 
 static void rewrite(vkr_arena *arena, void *argument)
@@ -134,7 +132,7 @@ static void rewrite(vkr_arena *arena, void *argument)
     const vkrefit_rewrite_params *params = &job->params;
     uint32_t unwanted = (params->fp64 != VKREFIT_FP64_KEEP ? VKREFIT_FEATURE_FLOAT64 : 0u) |
                         (params->int64 != VKREFIT_INT64_KEEP ? VKREFIT_FEATURE_INT64 : 0u);
-    bool must_lower = (module->features & unwanted) != 0;
+    bool must_lower = (module->ir.features & unwanted) != 0;
     bool optimizes = !(params->flags & VKREFIT_REWRITE_NO_OPTIMIZE);
     bool has_request = params->entry_point || params->stages ||
                        (params->flags & (VKREFIT_REWRITE_STRIP | VKREFIT_REWRITE_CANONICALIZE)) ||

@@ -7,13 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* AddressSanitizer sees only whole chunks, unless it is told of the allocations inside them. */
-#if defined(__SANITIZE_ADDRESS__)
-#define SANITIZED 1
-#elif defined(__has_feature)
-#define SANITIZED __has_feature(address_sanitizer)
-#endif
-#if SANITIZED
+#if VKR_SANITIZED
 #include <sanitizer/asan_interface.h>
 enum {
     RED_ZONE = 32
@@ -29,7 +23,7 @@ enum {
 enum {
     ALIGNMENT = 8,
     MIN_CHUNK = 4096,
-    MAX_CHUNK = 128 << 10
+    MAX_CHUNK = 256 << 10
 };
 
 struct vkr_chunk {
@@ -130,7 +124,7 @@ static char *add_chunk(vkr_arena *arena, uint64_t size)
     return chunk->bytes;
 }
 
-void *vkr_allocate(vkr_arena *arena, size_t count, size_t size)
+void *vkr_allocate_slowly(vkr_arena *arena, size_t count, size_t size)
 {
     /* Whatever is too large is refused by add_chunk, and must not wrap around before that. */
     uint64_t wanted = (uint64_t)(count < VKR_MAX_ARENA_BYTES ? count : VKR_MAX_ARENA_BYTES) * size;
@@ -138,7 +132,7 @@ void *vkr_allocate(vkr_arena *arena, size_t count, size_t size)
     char *memory = arena->next;
     if (bytes <= (uintptr_t)arena->end - (uintptr_t)memory) {
         arena->next += bytes;
-    } else if (bytes > arena->chunk_size / 4) {
+    } else if (bytes > arena->chunk_size / 8) {
         memory = add_chunk(arena, bytes);
     } else {
         memory = add_chunk(arena, arena->chunk_size);
@@ -149,23 +143,15 @@ void *vkr_allocate(vkr_arena *arena, size_t count, size_t size)
     return memory;
 }
 
-void *vkr_allocate_zeroed(vkr_arena *arena, size_t count, size_t size)
-{
-    void *memory = vkr_allocate(arena, count, size);
-    return memset(memory, 0, count * size);
-}
-
 void *vkr_duplicate(vkr_arena *arena, const void *array, size_t count, size_t capacity, size_t size)
 {
     void *copy = vkr_allocate(arena, capacity, size);
     return count ? memcpy(copy, array, count * size) : copy;
 }
 
-void vkr_list_reserve(vkr_arena *arena, vkr_list *list, size_t extra)
+void vkr_list_grow(vkr_arena *arena, vkr_list *list, size_t extra)
 {
-    if (list->items && extra <= list->capacity - list->count)
-        return;
-    size_t capacity = list->count + (extra > list->count ? extra : list->count) + 8;
+    size_t capacity = list->count + (extra > list->count ? extra : list->count) + 15;
     list->items = vkr_duplicate(arena, list->items, list->count, capacity, sizeof *list->items);
     list->capacity = (uint32_t)capacity;
 }

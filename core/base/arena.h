@@ -6,6 +6,7 @@
 #include "vkrefit.h"
 
 #include <setjmp.h>
+#include <string.h>
 
 #define VKR_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define VKR_PRINTF(at) __attribute__((format(printf, at, at + 1)))
@@ -36,9 +37,33 @@ vkrefit_status vkr_arena_run(vkr_arena *arena, void (*job)(vkr_arena *, void *),
 _Noreturn void vkr_fail(vkr_arena *arena, vkrefit_status status, uint32_t word_offset,
                         const char *format, ...) VKR_PRINTF(4);
 
+/* AddressSanitizer sees only whole chunks, unless it is told of the allocations inside them. */
+#if defined(__SANITIZE_ADDRESS__)
+#define VKR_SANITIZED 1
+#elif defined(__has_feature)
+#define VKR_SANITIZED __has_feature(address_sanitizer)
+#else
+#define VKR_SANITIZED 0
+#endif
+
+void *vkr_allocate_slowly(vkr_arena *arena, size_t count, size_t size);
+
 /* These never return NULL. Memory is aligned to 8 bytes. */
-void *vkr_allocate(vkr_arena *arena, size_t count, size_t size);
-void *vkr_allocate_zeroed(vkr_arena *arena, size_t count, size_t size);
+static inline void *vkr_allocate(vkr_arena *arena, size_t count, size_t size)
+{
+    uint64_t bytes = ((uint64_t)count * size + 8) & ~UINT64_C(7);
+    if (VKR_SANITIZED || count > INT32_MAX ||
+        bytes > (uintptr_t)arena->end - (uintptr_t)arena->next)
+        return vkr_allocate_slowly(arena, count, size);
+    arena->next += bytes;
+    return arena->next - bytes;
+}
+
+static inline void *vkr_allocate_zeroed(vkr_arena *arena, size_t count, size_t size)
+{
+    return memset(vkr_allocate(arena, count, size), 0, count * size);
+}
+
 /* A copy of `count` elements with room for `capacity`. The old array stays readable. */
 void *vkr_duplicate(vkr_arena *arena, const void *array, size_t count, size_t capacity,
                     size_t size);
@@ -52,12 +77,18 @@ typedef struct vkr_list {
     uint32_t count, capacity;
 } vkr_list;
 
-void vkr_list_reserve(vkr_arena *arena, vkr_list *list, size_t extra);
+void vkr_list_grow(vkr_arena *arena, vkr_list *list, size_t extra);
+
+static inline void vkr_list_reserve(vkr_arena *arena, vkr_list *list, size_t extra)
+{
+    if (extra >= list->capacity - list->count)
+        vkr_list_grow(arena, list, extra);
+}
 
 static inline void vkr_list_push(vkr_arena *arena, vkr_list *list, uint32_t item)
 {
     if (list->count == list->capacity)
-        vkr_list_reserve(arena, list, 1);
+        vkr_list_grow(arena, list, 1);
     list->items[list->count++] = item;
 }
 

@@ -1,6 +1,6 @@
 /* Puts each function's blocks in structured order, and checks what the passes rely on. */
 #include "module/limits.h"
-#include "module/parse.h"
+#include "module/parser.h"
 
 /* IDs are below these bits. */
 #define VISITED 0x80000000u
@@ -147,9 +147,13 @@ static void find_constructs(orderer *o, vkr_function *function)
     function->is_irregular = !regular;
 }
 
-void vkr_order_blocks(vkr_ir *ir, vkr_function *functions, uint32_t *position, uint32_t label_count)
+void vkr_order_blocks(vkr_parser *p)
 {
-    orderer o = {.ir = ir, .position = position};
+    vkr_ir *ir = p->ir;
+    vkr_function *functions = p->functions;
+    uint32_t label_count = p->label_count;
+    orderer o = {.ir = ir, .position = p->position};
+    vkr_list_reserve(ir->arena, &o.stack, 64);
     ir->blocks = o.blocks = VKR_NEW_RAW(ir->arena, vkr_block, label_count + 1);
     o.earliest_predecessor = VKR_NEW(ir->arena, uint32_t, label_count + 1);
     o.blocks[0] = (vkr_block){0};

@@ -72,7 +72,7 @@ vkr_inst vkr_encode(const vkr_ir *ir, uint32_t *words, uint32_t op, vkr_id type,
     words[0] = length << SpvWordCountShift | op;
 
     vkr_inst inst = {words, 0, (uint16_t)op, info->flags};
-    bool valid = vkr_is_plain(info, length);
+    bool valid = vkr_is_plain(info, words, length);
     if (valid) {
         inst.id_mask = vkr_plain_mask(info, length);
     } else if (info->min_words && length >= info->min_words) {
@@ -80,7 +80,7 @@ vkr_inst vkr_encode(const vkr_ir *ir, uint32_t *words, uint32_t op, vkr_id type,
             op == SpvOpSwitch && words[1] < ir->count ? vkr_case_words(ir, words[1]) : 1;
         valid = vkr_decode_operands(words, case_words, &inst.id_mask) == VKR_DECODED;
     }
-    for (vkr_operand_cursor at = {words, inst.id_mask, 0, 0, 0}; valid && vkr_next_operand(&at);)
+    for (vkr_operand_cursor at = vkr_operands(&inst); valid && vkr_next_operand(&at);)
         valid = at.id != 0 && at.id < ir->count;
     if (!valid)
         vkr_fail(ir->arena, VKREFIT_ERROR_INVALID_MODULE, 0,

@@ -103,52 +103,59 @@ void vkr_sort_globals(vkr_ir *ir)
     *globals = s.sorted;
 }
 
-vkr_extent vkr_measure(const vkr_ir *ir)
-{
-    vkr_extent extent = {VKR_HEADER_WORDS, 0};
-    for (const vkr_list *list = ir->sections; list < ir->sections + VKR_SECTION_COUNT; list++) {
-        for (uint32_t i = 0; i < list->count; i++) {
-            const vkr_inst *inst = &ir->insts[list->items[i]];
-            bool present = inst->op != SpvOpNop;
-            extent.words += present ? inst->words[0] >> SpvWordCountShift : 0;
-            extent.instructions += present;
-        }
-    }
-    return extent;
-}
-
-static inline uint32_t number_of(uint32_t *numbers, uint32_t *bound, vkr_id id)
-{
-    uint32_t is_new = numbers[id] == 0, number = numbers[id] | (*bound & (0u - is_new));
-    numbers[id] = number;
-    *bound += is_new;
-    return number;
-}
-
-void vkr_emit(const vkr_ir *ir, uint32_t *numbers, uint32_t bound, uint32_t *code)
+vkr_numbering vkr_number(const vkr_ir *ir)
 {
     const vkr_inst *insts = ir->insts;
-    const vkr_id *alias = ir->alias;
-    uint32_t *out = code + VKR_HEADER_WORDS;
+    uint32_t *numbers = VKR_NEW(ir->arena, uint32_t, ir->count);
+    uint32_t bound = 1, words = VKR_HEADER_WORDS, instructions = 0;
     for (const vkr_list *list = ir->sections; list < ir->sections + VKR_SECTION_COUNT; list++) {
-        for (const vkr_id *id = list->items, *end = list->count ? id + list->count : id; id < end;
-             id++) {
-            vkr_inst inst = insts[*id];
-            if (inst.op == SpvOpNop)
-                continue;
-            uint32_t count = inst.words[0] >> SpvWordCountShift;
-            vkr_copy_words(out, inst.words, count);
-            for (vkr_operand_cursor at = {inst.words, inst.id_mask, 0, 0, 0};
-                 vkr_next_operand(&at);)
-                out[at.index] = number_of(numbers, &bound, alias[at.id]);
-            if (inst.flags & VKR_HAS_RESULT)
-                out[1 + (inst.flags & VKR_HAS_TYPE)] = number_of(numbers, &bound, *id);
-            out += count;
+        const vkr_id *ids = list->items;
+        for (uint32_t i = 0, count = list->count; i < count; i++) {
+            const vkr_inst *inst = &insts[ids[i]];
+            numbers[ids[i]] = bound;
+            bound += (inst->flags & VKR_HAS_RESULT) != 0;
+            words += inst->words[0] >> SpvWordCountShift;
         }
+        instructions += list->count;
     }
-    const uint32_t header[VKR_HEADER_WORDS] = {SpvMagicNumber, ir->version, ir->generator, bound,
-                                               0};
+    return (vkr_numbering){numbers, bound, words, instructions};
+}
+
+static inline uint32_t *emit_instruction(vkr_inst inst, uint32_t number, const vkr_id *alias,
+                                         const uint32_t *numbers, uint32_t *out)
+{
+    uint32_t count = inst.words[0] >> SpvWordCountShift;
+    vkr_copy_words(out, inst.words, count);
+    /* Without a result, the number goes to the spare words behind the instruction. */
+    out[inst.flags & VKR_HAS_RESULT ? 1u + (inst.flags & VKR_HAS_TYPE) : count] = number;
+    for (vkr_operand_cursor at = vkr_operands(&inst); vkr_next_operand(&at);)
+        out[at.index] = numbers[alias[at.id]];
+    return out + count;
+}
+
+void vkr_emit(const vkr_ir *ir, const vkr_numbering *numbering, uint32_t *code)
+{
+    const uint32_t header[] = {SpvMagicNumber, ir->version, ir->generator, numbering->bound, 0};
     memcpy(code, header, sizeof header);
+    code += VKR_HEADER_WORDS;
+    const vkr_inst *insts = ir->insts;
+    const uint32_t *alias = ir->alias, *numbers = numbering->numbers;
+    for (const vkr_list *list = ir->sections; list < ir->sections + VKR_SECTION_COUNT; list++) {
+        const vkr_id *ids = list->items;
+        for (uint32_t i = 0, count = list->count; i < count; i++)
+            code = emit_instruction(insts[ids[i]], numbers[ids[i]], alias, numbers, code);
+    }
+}
+
+void vkr_drop_removed(vkr_ir *ir)
+{
+    for (vkr_list *list = ir->sections; list < ir->sections + VKR_SECTION_COUNT; list++) {
+        uint32_t kept = 0;
+        VKR_EACH_ID (id, *list)
+            if (vkr_op(ir, id) != SpvOpNop)
+                list->items[kept++] = id;
+        list->count = kept;
+    }
 }
 
 void vkr_emit_input(const vkr_ir *ir, uint32_t *code)

@@ -27,22 +27,32 @@ typedef enum vkr_op_flag {
     VKR_SPEC_CONSTANT = 1 << 4,
     VKR_PURE = 1 << 5, /* does nothing but give its result */
     VKR_TERMINATOR = 1 << 6,
-    VKR_NOTE = 1 << 7,     /* a name or decoration of the ID in word 1 */
-    VKR_FOLDABLE = 1 << 8, /* of a class that constant folding looks at */
-    VKR_NOT_IN_BLOCK = 1 << 12,
+    VKR_NOTE = 1 << 7,      /* a name or decoration of the ID in word 1 */
+    VKR_FOLDABLE = 1 << 8,  /* of a class that constant folding looks at */
+    VKR_LANDMARK = 1 << 12, /* bounds a block or function, has no place in one, or needs a look */
+    VKR_LOOKS_AHEAD = 1 << 13, /* its operands may be defined later */
     /* The parser sets these on single instructions. */
     VKR_NAMES_FUNCTION = 1 << 9, /* an operand is a function */
     VKR_DEBUG_INFO = 1 << 10,    /* a non-semantic extended instruction, other than printf */
     VKR_LENDS_LOCAL = 1 << 11,   /* may read or write a local variable, but is no load or store */
 } vkr_op_flag;
 
+/* What follows the operands of one word each; most instructions are decoded by this alone. */
+enum {
+    VKR_TAIL_OTHER,
+    VKR_TAIL_STRING,
+    VKR_TAIL_ID_PAIRS,
+    VKR_TAIL_FIRST_ENUM, /* and up: an index into vkr_enums */
+};
+
 typedef struct vkr_op_info {
-    uint32_t id_mask; /* of an instruction with min_words to plain_words words */
+    uint32_t id_mask; /* of a plain instruction of 32 words */
     uint16_t flags;
     uint16_t operands; /* index into vkr_operand_codes */
-    uint16_t name;     /* index into vkr_op_names */
+    uint32_t name;     /* index into vkr_op_names */
     uint8_t min_words;
-    uint8_t plain_words; /* longer instructions need their operands decoded one by one */
+    uint8_t plain_words; /* where the tail starts */
+    uint8_t tail;
 } vkr_op_info;
 
 /* An operand list is a run of codes that ends in VKR_OPERAND_END. */
@@ -70,20 +80,33 @@ typedef struct vkr_enumerant {
 typedef struct vkr_enum {
     uint16_t first, count;
     bool is_mask;
+    /* By value: its words with those of its parameters, if these are plain words; else 0. */
+    uint8_t plain_words[64];
 } vkr_enum;
 
+/* Hidden, so that position-independent code reaches them directly. */
+#pragma GCC visibility push(hidden)
 extern const uint16_t vkr_op_index[];
-extern const uint32_t vkr_op_limit;
 extern const vkr_op_info vkr_op_infos[];
 extern const char vkr_op_names[];
 extern const uint8_t vkr_operand_codes[];
 extern const vkr_enumerant vkr_enumerants[];
 extern const vkr_enum vkr_enums[];
+#pragma GCC visibility pop
+
+/* vkr_op_infos is indexed by opcode up to the first, and through vkr_op_index up to the second. */
+enum {
+    VKR_CORE_OPCODES = 512,
+    VKR_OPCODES = 8192,
+    VKR_NO_OPCODE = VKR_CORE_OPCODES
+};
 
 /* An opcode that the grammar lacks has min_words 0. */
 static inline const vkr_op_info *vkr_op_lookup(uint32_t op)
 {
-    return &vkr_op_infos[op < vkr_op_limit ? vkr_op_index[op] : 0];
+    if (__builtin_expect(op >= VKR_CORE_OPCODES, 0))
+        op = op < VKR_OPCODES ? VKR_NO_OPCODE + vkr_op_index[op] : VKR_NO_OPCODE;
+    return &vkr_op_infos[op];
 }
 
 static inline const char *vkr_op_name(uint32_t op)

@@ -7,6 +7,9 @@ from typing import Any
 
 Json = dict[str, Any]
 
+# As in grammar.h.
+CORE_OPCODES, OPCODES, PLAIN_VALUES = 512, 8192, 64
+
 KIND_CODES = {
     "LiteralString": "STRING",
     "LiteralContextDependentNumber": "NUMBER",
@@ -30,9 +33,13 @@ TERMINATORS = {"OpBranch", "OpBranchConditional", "OpSwitch", "OpReturn", "OpRet
                "OpTerminateRayKHR", "OpEmitMeshTasksEXT", "OpAbortKHR"}
 NOTES = {"OpName", "OpMemberName", "OpDecorate", "OpDecorateId", "OpDecorateString",
          "OpMemberDecorate", "OpMemberDecorateString", "OpMemberDecorateIdEXT"}
-NOT_IN_BLOCK_CLASSES = {"Type-Declaration", "Constant-Creation", "Annotation", "Mode-Setting"}
-NOT_IN_BLOCK = NOTES | {"OpLabel", "OpFunction", "OpFunctionParameter", "OpExtInstImport",
-                        "OpExtension", "OpString"}
+LANDMARK_CLASSES = {"Type-Declaration", "Constant-Creation", "Annotation", "Mode-Setting"}
+LANDMARKS = TERMINATORS | NOTES | {
+    "OpFunction", "OpFunctionParameter", "OpFunctionEnd", "OpFunctionCall", "OpLabel", "OpString",
+    "OpLine", "OpExtension", "OpExtInstImport", "OpExtInst", "OpExtInstWithForwardRefsKHR"}
+LOOKS_AHEAD = NOTES | {"OpEntryPoint", "OpExecutionMode", "OpExecutionModeId", "OpGroupDecorate",
+                       "OpGroupMemberDecorate", "OpTypeForwardPointer", "OpPhi", "OpLoopMerge",
+                       "OpSelectionMerge", "OpBranch", "OpBranchConditional", "OpSwitch"}
 # Instructions that break the layout of a shader module; such a module is passed through.
 FOREIGN_CLASSES = {"Graph"}
 
@@ -51,8 +58,9 @@ def op_flags(instruction: Json) -> str:
         "TERMINATOR": name in TERMINATORS,
         "NOTE": name in NOTES,
         "FOLDABLE": has_result and group in FOLDABLE_CLASSES,
-        "NOT_IN_BLOCK": group in NOT_IN_BLOCK_CLASSES or name in NOT_IN_BLOCK
+        "LANDMARK": group in LANDMARK_CLASSES or name in LANDMARKS
         or name.startswith(("OpType", "OpConstant", "OpSpecConstant")),
+        "LOOKS_AHEAD": name in LOOKS_AHEAD,
     }
     return " | ".join(f"VKR_{flag}" for flag, is_set in flags.items() if is_set) or "0"
 
@@ -81,25 +89,36 @@ class Tables:
             self.codes += [*codes, "VKR_OPERAND_END"]
         return self.lists[codes]
 
-    def plain_form(self, operands: list[Json]) -> tuple[int, int]:
-        """The ID mask and the length up to which each operand is one word of a known kind."""
+    def plain_form(self, operands: list[Json]) -> tuple[int, int, str]:
+        """The ID mask, the length up to which each operand is one word, and the kind of tail."""
         mask, length = 0, 1
         for operand in operands:
-            code = self.code(operand["kind"])
-            if code not in ("ID", "WORD"):
-                break
-            end = 32 if operand.get("quantifier") == "*" else length + 1
+            code, is_last = self.code(operand["kind"]), operand is operands[-1]
+            if code == "ID_AND_ID" and is_last:
+                return mask | (1 << 32) - (1 << length), length, "ID_PAIRS"
+            if code not in ("ID", "WORD", "NUMBER"):
+                has_tail = is_last and code.startswith(("STRING", "FIRST_ENUM"))
+                return mask, length, code if has_tail else "OTHER"
+            end = 32 if operand.get("quantifier") == "*" or code == "NUMBER" else length + 1
             if code == "ID":
                 mask |= (1 << end) - (1 << length)
             length = end
-        return mask, length
+        return mask, length, "OTHER"
 
     def op_info(self, instruction: Json, name: int) -> str:
         operands = instruction.get("operands", [])
-        mask, plain_words = self.plain_form(operands)
+        mask, plain_words, tail = self.plain_form(operands)
         min_words = 1 + sum("quantifier" not in operand for operand in operands)
         return (f"{{{mask:#x}u, {op_flags(instruction)}, {self.operand_list(operands)}, {name}, "
-                f"{min_words}, {plain_words}}}")
+                f"{min_words}, {plain_words}, VKR_TAIL_{tail}}}")
+
+    def plain_words(self, values: dict[int, list[Json]], parts: list[int]) -> int:
+        if any(part not in values for part in parts):
+            return 0
+        parameters = [parameter for part in parts for parameter in values[part]]
+        is_plain = all(self.code(parameter["kind"]) == "WORD" and "quantifier" not in parameter
+                       for parameter in parameters)
+        return 1 + len(parameters) if is_plain else 0
 
     def enums(self) -> tuple[list[str], list[str]]:
         enums: list[str] = []
@@ -108,11 +127,18 @@ class Tables:
             kind = self.kinds[name]
             values = {int(str(value["value"]), 0): value.get("parameters", [])
                       for value in kind["enumerants"]}
-            is_mask = int(kind["category"] == "BitEnum")
-            enums.append(f"{{{len(enumerants)}, {len(values)}, {is_mask}}}")
+            is_mask = kind["category"] == "BitEnum"
+            lengths = ", ".join(
+                str(self.plain_words(values, set_bits(value) if is_mask else [value]))
+                for value in range(PLAIN_VALUES))
+            enums.append(f"{{{len(enumerants)}, {len(values)}, {int(is_mask)}, {{{lengths}}}}}")
             enumerants += [f"{{{value}u, {self.operand_list(values[value])}}}"
                            for value in sorted(values)]
         return enums, enumerants
+
+
+def set_bits(value: int) -> list[int]:
+    return [1 << bit for bit in range(value.bit_length()) if value >> bit & 1]
 
 
 def array(declaration: str, items: list[str]) -> str:
@@ -122,18 +148,18 @@ def array(declaration: str, items: list[str]) -> str:
 def generate(grammar: Json) -> str:
     tables = Tables(grammar)
     names = "an unknown instruction\0"
-    index: dict[int, int] = {}
-    infos = ["{0, 0, 0, 0, 0, 0}"]
-    for instruction in grammar["instructions"]:
-        if instruction["opcode"] not in index and instruction["class"] not in FOREIGN_CLASSES:
-            index[instruction["opcode"]] = len(infos)
-            infos.append(tables.op_info(instruction, len(names)))
-            names += instruction["opname"] + "\0"
+    known = {instruction["opcode"]: instruction for instruction in reversed(grammar["instructions"])
+             if instruction["class"] not in FOREIGN_CLASSES and instruction["opcode"] < OPCODES}
+    extensions = sorted(opcode for opcode in known if opcode >= CORE_OPCODES)
+    infos = []
+    for opcode in [*range(CORE_OPCODES), None, *extensions]:
+        infos.append(tables.op_info(known[opcode], len(names)) if opcode in known else "{0}")
+        names += known[opcode]["opname"] + "\0" if opcode in known else ""
     enums, enumerants = tables.enums()
     return "\n".join([
         '#include "module/grammar.h"\n',
-        f"const uint32_t vkr_op_limit = {max(index) + 1};\n",
-        array("uint16_t vkr_op_index", [f"[{op}] = {at}" for op, at in index.items()]),
+        array("uint16_t vkr_op_index", [f"[{OPCODES}] = 0"]
+              + [f"[{opcode}] = {at}" for at, opcode in enumerate(extensions, 1)]),
         array("vkr_op_info vkr_op_infos", infos),
         array("char vkr_op_names", [str(byte) for byte in names.encode()]),
         array("uint8_t vkr_operand_codes", tables.codes),

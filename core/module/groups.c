@@ -1,6 +1,6 @@
 /* Decoration groups are expanded once, so that no pass need know of them. */
 #include "module/builder.h"
-#include "module/parse.h"
+#include "module/parser.h"
 
 static void copy_decoration(vkr_ir *ir, vkr_list *operands, vkr_id note, vkr_id target,
                             uint32_t member)
@@ -21,10 +21,11 @@ static void copy_decoration(vkr_ir *ir, vkr_list *operands, vkr_id note, vkr_id 
     vkr_add(ir, VKR_DECORATIONS, op, 0, operands->items, operands->count);
 }
 
-void vkr_expand_groups(vkr_ir *ir, const vkr_list *uses)
+void vkr_expand_groups(vkr_parser *p)
 {
+    vkr_ir *ir = p->ir;
     vkr_list operands = {0};
-    VKR_EACH_ID (use, *uses) {
+    VKR_EACH_ID (use, p->group_uses) {
         const uint32_t *words = vkr_words(ir, use);
         bool of_members = vkr_op(ir, use) == SpvOpGroupMemberDecorate;
         for (uint32_t i = 2; i < vkr_word_count(ir, use); i += 1u + of_members) {

@@ -24,17 +24,28 @@ typedef struct sorted_note {
     const uint32_t *words;
 } sorted_note;
 
-static vkr_intern_table *table_of(vkr_ir *ir)
+void vkr_expect_interned(vkr_ir *ir, uint32_t count)
 {
-    if (!ir->interned) {
-        uint32_t size = 32;
-        while (size < 2 * ir->sections[VKR_GLOBALS].count)
-            size *= 2;
-        ir->interned = VKR_NEW(ir->arena, vkr_intern_table, 1);
-        ir->interned->slots = VKR_NEW(ir->arena, slot, size);
-        ir->interned->mask = size - 1;
-    }
+    uint32_t size = 32;
+    while (size < 2 * count)
+        size *= 2;
+    ir->interned = VKR_NEW(ir->arena, vkr_intern_table, 1);
+    ir->interned->slots = VKR_NEW(ir->arena, slot, size);
+    ir->interned->mask = size - 1;
+}
+
+static inline vkr_intern_table *table_of(vkr_ir *ir)
+{
+    if (!ir->interned)
+        vkr_expect_interned(ir, ir->sections[VKR_GLOBALS].count);
     return ir->interned;
+}
+
+static bool is_part_of_identity(const vkr_ir *ir, vkr_id note, vkr_id target)
+{
+    SpvOp op = vkr_op(ir, note);
+    return (op != SpvOpName && op != SpvOpMemberName) ||
+           (vkr_op(ir, target) == SpvOpTypeStruct && !ir->drops_names);
 }
 
 /* Appends the instruction with each operand's alias, and with word `blank` set to 0. */
@@ -45,7 +56,7 @@ static inline void append_words(const vkr_ir *ir, vkr_list *key, vkr_inst inst, 
         vkr_list_reserve(ir->arena, key, count + 8 * VKR_READ_AHEAD);
     uint32_t *words = key->items + key->count;
     vkr_copy_words(words, inst.words, count);
-    for (vkr_operand_cursor at = {inst.words, inst.id_mask, 0, 0, 0}; vkr_next_operand(&at);)
+    for (vkr_operand_cursor at = vkr_operands(&inst); vkr_next_operand(&at);)
         words[at.index] = ir->alias[at.id];
     words[blank] = 0;
     key->count += count;
@@ -64,11 +75,10 @@ static int compare_notes(const void *left, const void *right)
 static void append_notes(vkr_ir *ir, vkr_list *key, vkr_id id)
 {
     vkr_intern_table *table = table_of(ir);
-    bool names_count = vkr_op(ir, id) == SpvOpTypeStruct && !ir->drops_names;
     uint32_t count = 0;
     table->notes.count = 0;
     VKR_EACH_NOTE (note, ir, id) {
-        if (names_count || (vkr_op(ir, note) != SpvOpName && vkr_op(ir, note) != SpvOpMemberName)) {
+        if (is_part_of_identity(ir, note, id)) {
             append_words(ir, &table->notes, ir->insts[note], 1);
             count++;
         }
@@ -101,30 +111,65 @@ static bool same_keys(const vkr_list *a, const vkr_list *b)
 }
 
 /* Few decorated things have a twin, so their notes are only summed here, and sorted on a match. */
-static uint32_t hash_notes(vkr_ir *ir, vkr_id id)
+static uint32_t hash_notes(const vkr_ir *ir, vkr_id id)
 {
-    vkr_intern_table *table = table_of(ir);
-    bool names_count = vkr_op(ir, id) == SpvOpTypeStruct && !ir->drops_names;
     uint32_t sum = 0;
     VKR_EACH_NOTE (note, ir, id) {
-        if (names_count || (vkr_op(ir, note) != SpvOpName && vkr_op(ir, note) != SpvOpMemberName)) {
-            table->notes.count = 0;
-            append_words(ir, &table->notes, ir->insts[note], 1);
-            sum += (uint32_t)XXH3_64bits(table->notes.items, table->notes.count * sizeof(uint32_t));
-        }
+        const vkr_inst *inst = &ir->insts[note];
+        size_t size = ((inst->words[0] >> SpvWordCountShift) - 2) * sizeof(uint32_t);
+        if (inst->id_mask == 2 && is_part_of_identity(ir, note, id))
+            sum += (uint32_t)XXH3_64bits(inst->words + 2, size);
     }
     return sum;
 }
 
+/* Most types and constants fit in this: the first word, and the others but for the result. */
+typedef struct short_key {
+    uint32_t words[4];
+} short_key;
+
+static inline bool has_short_key(const vkr_inst *inst)
+{
+    return inst->words[0] >> SpvWordCountShift <= 5;
+}
+
+static inline short_key short_key_of(const vkr_ir *ir, const vkr_inst *inst)
+{
+    uint32_t count = inst->words[0] >> SpvWordCountShift;
+    const uint32_t at[] = {inst->flags & VKR_HAS_TYPE ? 1 : 2, 3, 4};
+    short_key key = {{inst->words[0]}};
+    for (uint32_t i = 0; i < VKR_COUNT_OF(at); i++) {
+        uint32_t word = at[i] < count ? inst->words[at[i]] : 0;
+        key.words[1 + i] = inst->id_mask >> at[i] & 1 ? ir->alias[word] : word;
+    }
+    return key;
+}
+
+static uint32_t hash_long_key(vkr_ir *ir, const vkr_inst *inst)
+{
+    vkr_list *key = &ir->interned->key;
+    start_key(ir, key, *inst);
+    return (uint32_t)XXH3_64bits(key->items, key->count * sizeof(uint32_t));
+}
+
+static bool equals_in_full(vkr_ir *ir, const vkr_inst *inst, vkr_id id, vkr_id other)
+{
+    vkr_intern_table *table = ir->interned;
+    start_key(ir, &table->key, *inst);
+    start_key(ir, &table->other_key, ir->insts[other]);
+    append_notes(ir, &table->key, id);
+    append_notes(ir, &table->other_key, other);
+    return same_keys(&table->key, &table->other_key);
+}
+
 /* The slot of what equals `inst` with the notes of `id`, or the empty one where that belongs. */
-static slot *find(vkr_ir *ir, vkr_inst inst, vkr_id id)
+static slot *find(vkr_ir *ir, const vkr_inst *inst, vkr_id id)
 {
     vkr_intern_table *table = table_of(ir);
-    start_key(ir, &table->key, inst);
-    uint32_t hash = (uint32_t)XXH3_64bits(table->key.items, table->key.count * sizeof(uint32_t));
-    bool key_lacks_notes = ir->notes[id] != 0;
-    if (key_lacks_notes)
-        hash += hash_notes(ir, id);
+    bool is_short = has_short_key(inst), has_notes = ir->notes[id] != 0;
+    short_key key = short_key_of(ir, inst);
+    uint32_t hash = is_short ? (uint32_t)XXH3_64bits(&key, sizeof key) : hash_long_key(ir, inst);
+    hash += has_notes ? hash_notes(ir, id) : 0;
     for (uint32_t at = hash;; at++) {
         slot *candidate = &table->slots[at & table->mask];
         if (!candidate->id) {
@@ -133,23 +178,17 @@ static slot *find(vkr_ir *ir, vkr_inst inst, vkr_id id)
         }
         if (candidate->hash != hash)
             continue;
-        if (key_lacks_notes)
-            append_notes(ir, &table->key, id);
-        key_lacks_notes = false;
-        start_key(ir, &table->other_key, ir->insts[candidate->id]);
-        if (ir->notes[candidate->id])
-            append_notes(ir, &table->other_key, candidate->id);
-        if (same_keys(&table->key, &table->other_key))
+        short_key other = short_key_of(ir, &ir->insts[candidate->id]);
+        if (memcmp(&key, &other, sizeof key) == 0 &&
+            ((is_short && !has_notes && !ir->notes[candidate->id]) ||
+             equals_in_full(ir, inst, id, candidate->id)))
             return candidate;
+        vkr_spend_words(ir, 1);
     }
 }
 
-static void occupy(vkr_ir *ir, slot *empty, vkr_id id)
+static void grow(vkr_ir *ir, vkr_intern_table *table)
 {
-    vkr_intern_table *table = ir->interned;
-    empty->id = id;
-    if (++table->used <= table->mask / 4 * 3)
-        return;
     const slot *old = table->slots;
     uint32_t old_size = table->mask + 1;
     table->mask = 2 * old_size - 1;
@@ -163,9 +202,16 @@ static void occupy(vkr_ir *ir, slot *empty, vkr_id id)
     }
 }
 
+static inline void occupy(vkr_ir *ir, slot *empty, vkr_id id)
+{
+    empty->id = id;
+    if (++ir->interned->used > ir->interned->mask / 4 * 3)
+        grow(ir, ir->interned);
+}
+
 vkr_id vkr_find_twin(vkr_ir *ir, vkr_id id)
 {
-    slot *found = find(ir, ir->insts[id], id);
+    slot *found = find(ir, &ir->insts[id], id);
     if (found->id)
         return found->id;
     occupy(ir, found, id);
@@ -197,7 +243,8 @@ vkr_id vkr_global(vkr_ir *ir, uint32_t op, vkr_id type, const uint32_t *operands
 {
     vkr_list *encoded = &table_of(ir)->encoded;
     vkr_list_reserve(ir->arena, encoded, vkr_encoded_room(count));
-    slot *found = find(ir, vkr_encode(ir, encoded->items, op, type, operands, count), 0);
+    vkr_inst inst = vkr_encode(ir, encoded->items, op, type, operands, count);
+    slot *found = find(ir, &inst, 0);
     if (found->id)
         return found->id;
     vkr_id id = vkr_add(ir, VKR_GLOBALS, op, type, operands, count);

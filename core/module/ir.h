@@ -100,7 +100,8 @@ typedef struct vkr_ir {
     uint32_t word_budget;      /* what the builder may still add */
     bool has_forward_pointers; /* that are declared, whether or not they need to be */
     bool has_lines;
-    bool drops_names; /* so that structs which differ only in names are equal */
+    uint32_t features; /* the vkrefit_feature bits that the input declares */
+    bool drops_names;  /* so that structs which differ only in names are equal */
 
     /* The functions as parsed. The builder does not update these. */
     const vkr_function *functions;
@@ -173,17 +174,23 @@ static inline vkr_id vkr_type_of(const vkr_ir *ir, vkr_id id)
 typedef struct vkr_operand_cursor {
     const uint32_t *words;
     uint32_t mask, base;
+    uint32_t count;
     uint32_t index; /* of the current word */
     vkr_id id;      /* the current word */
 } vkr_operand_cursor;
 
+static inline vkr_operand_cursor vkr_operands(const vkr_inst *inst)
+{
+    return (vkr_operand_cursor){
+        inst->words, inst->id_mask, 0, inst->words[0] >> SpvWordCountShift, 0, 0};
+}
+
 static inline bool vkr_next_operand(vkr_operand_cursor *at)
 {
     while (!at->mask) {
-        uint32_t count = at->words[0] >> SpvWordCountShift;
-        if (__builtin_expect(at->base + 32 >= count, 1))
+        if (__builtin_expect(at->base + 32 >= at->count, 1))
             return false;
-        at->mask = at->words[count + at->base / 32];
+        at->mask = at->words[at->count + at->base / 32];
         at->base += 32;
     }
     at->index = at->base + (uint32_t)__builtin_ctz(at->mask);
@@ -193,18 +200,18 @@ static inline bool vkr_next_operand(vkr_operand_cursor *at)
 }
 
 /* Visits the result type and the ID operands, as `at.id` at word `at.index`. */
-#define VKR_EACH_ID_OPERAND(at, ir, of)                                                     \
-    for (vkr_operand_cursor at = {(ir)->insts[of].words, (ir)->insts[of].id_mask, 0, 0, 0}; \
-         vkr_next_operand(&(at));)
+#define VKR_EACH_ID_OPERAND(at, ir, of) \
+    for (vkr_operand_cursor at = vkr_operands(&(ir)->insts[of]); vkr_next_operand(&(at));)
 
 static inline vkr_operand_cursor vkr_targets(const vkr_ir *ir, vkr_id terminator)
 {
-    const vkr_inst *inst = &ir->insts[terminator];
-    if (inst->op == SpvOpBranchConditional || inst->op == SpvOpSwitch)
-        return (vkr_operand_cursor){inst->words, inst->id_mask & ~2u, 0, 0, 0};
-    if (inst->op == SpvOpBranch)
-        return (vkr_operand_cursor){inst->words, inst->id_mask, 0, 0, 0};
-    return (vkr_operand_cursor){ir->insts[0].words, 0, 0, 0, 0};
+    vkr_operand_cursor at = vkr_operands(&ir->insts[terminator]);
+    SpvOp op = vkr_op(ir, terminator);
+    if (op == SpvOpBranchConditional || op == SpvOpSwitch)
+        at.mask &= ~2u;
+    else if (op != SpvOpBranch)
+        at.mask = at.count = 0;
+    return at;
 }
 
 /* Visits the labels that a terminator branches to, as `at.id`. */
@@ -239,7 +246,12 @@ uint32_t vkr_decoration_value(const vkr_ir *ir, vkr_id target, uint32_t member,
                               SpvDecoration decoration, uint32_t absent);
 
 /* The bits of an integer or float type; 0 for any other. */
-uint32_t vkr_scalar_width(const vkr_ir *ir, vkr_id type);
+static inline uint32_t vkr_scalar_width(const vkr_ir *ir, vkr_id type)
+{
+    SpvOp op = vkr_op(ir, type);
+    return op == SpvOpTypeInt || op == SpvOpTypeFloat ? vkr_words(ir, type)[2] : 0;
+}
+
 /* The type of a composite's part `index`, or 0 if it has none. Arrays accept any index. */
 vkr_id vkr_part_type(const vkr_ir *ir, vkr_id type, uint32_t index);
 /* The parts of a vector, matrix, struct, or array of constant length; else 0. */
@@ -259,6 +271,21 @@ static inline bool vkr_is_address_type(const vkr_ir *ir, vkr_id type)
     uint32_t op = ir->insts[type].op;
     return (op == SpvOpTypePointer || op == VKR_OP_TYPE_UNTYPED_POINTER) &&
            vkr_words(ir, type)[2] == SpvStorageClassPhysicalStorageBuffer;
+}
+
+/* The vkrefit_feature bit that the type needs if it is a 64-bit scalar, else 0. */
+static inline uint32_t vkr_feature_of_type(const vkr_ir *ir, vkr_id type)
+{
+    if (vkr_scalar_width(ir, type) != 64)
+        return 0;
+    return vkr_op(ir, type) == SpvOpTypeFloat ? VKREFIT_FEATURE_FLOAT64 : VKREFIT_FEATURE_INT64;
+}
+
+static inline uint32_t vkr_feature_of_capability(uint32_t capability)
+{
+    if (capability == SpvCapabilityInt64 || capability == SpvCapabilityInt64Atomics)
+        return VKREFIT_FEATURE_INT64;
+    return capability == SpvCapabilityFloat64 ? VKREFIT_FEATURE_FLOAT64 : 0;
 }
 
 static inline uint64_t vkr_low_mask(uint32_t width)

@@ -10,7 +10,6 @@ struct vkrefit_module {
     vkr_arena arena;
     vkr_ir ir;
     const vkr_locals *locals;
-    uint32_t features; /* vkrefit_feature bits */
 };
 
 #endif

@@ -19,9 +19,19 @@ static inline uint32_t vkr_extra_masks(uint32_t word_count)
 }
 
 /* Whether vkr_plain_mask is all there is to know of the operands. */
-static inline bool vkr_is_plain(const vkr_op_info *info, uint32_t word_count)
+static inline bool vkr_is_plain(const vkr_op_info *info, const uint32_t *words, uint32_t count)
 {
-    return word_count >= info->min_words && word_count <= info->plain_words;
+    if (count <= info->plain_words)
+        return count >= info->min_words;
+    if (count > 32 || info->tail == VKR_TAIL_OTHER)
+        return false;
+    if (info->tail == VKR_TAIL_STRING)
+        return words[count - 1] >> 24 == 0;
+    uint32_t tail_words = count - info->plain_words, value = words[info->plain_words];
+    if (info->tail == VKR_TAIL_ID_PAIRS)
+        return tail_words % 2 == 0;
+    const vkr_enum *kind = &vkr_enums[info->tail - VKR_TAIL_FIRST_ENUM];
+    return value < sizeof kind->plain_words && kind->plain_words[value] == tail_words;
 }
 
 static inline uint32_t vkr_plain_mask(const vkr_op_info *info, uint32_t word_count)

@@ -68,12 +68,6 @@ uint32_t vkr_decoration_value(const vkr_ir *ir, vkr_id target, uint32_t member,
     return note ? vkr_word(ir, note, decoration_word(vkr_op(ir, note)) + 1) : absent;
 }
 
-uint32_t vkr_scalar_width(const vkr_ir *ir, vkr_id type)
-{
-    SpvOp op = vkr_op(ir, type);
-    return op == SpvOpTypeInt || op == SpvOpTypeFloat ? vkr_words(ir, type)[2] : 0;
-}
-
 vkr_id vkr_part_type(const vkr_ir *ir, vkr_id type, uint32_t index)
 {
     const uint32_t *words = vkr_words(ir, type);

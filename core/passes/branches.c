@@ -252,7 +252,8 @@ static void fold_function(walk *w, uint32_t index)
         if (!w->flow[block].is_live)
             continue;
         enter_block(w, block);
-        vkr_id header = w->blocks[w->blocks[block].continue_target ? block : last(&w->constructs)].label;
+        vkr_id header =
+            w->blocks[w->blocks[block].continue_target ? block : last(&w->constructs)].label;
         vkr_fold_block(opt, w->function, block, header, w->fold);
         leave_block(w, block, header);
     }

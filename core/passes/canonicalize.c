@@ -6,7 +6,9 @@
 #include <xxhash.h>
 
 /* Fewer numbers collide more and compress worse; more would only cost drivers memory. */
-enum { MIN_RANGE = 4093 };
+enum {
+    MIN_RANGE = 4093
+};
 
 typedef struct canonicalizer {
     vkr_ir *ir;
@@ -58,21 +60,19 @@ static void assign(canonicalizer *c, vkr_id id, uint32_t hash)
     c->hashes[id] = hash;
 }
 
-uint32_t *vkr_canonicalize(vkr_ir *ir, uint32_t *bound)
+void vkr_canonicalize(vkr_ir *ir, vkr_numbering *numbering)
 {
-    canonicalizer c = {.ir = ir, .range = MIN_RANGE};
-    uint32_t results = 0;
-    for (vkr_section section = 0; section < VKR_SECTION_COUNT; section++)
-        VKR_EACH_ID (id, ir->sections[section])
-            results += vkr_is(ir, id, VKR_HAS_RESULT);
+    canonicalizer c = {.ir = ir, .numbers = numbering->numbers, .range = MIN_RANGE};
+    uint32_t results = numbering->bound - 1;
     /* So that the bound stays within SPIR-V's limit wherever the count of results does. */
-    enum { MAX_RANGE = (1 << 22) - 2 };
+    enum {
+        MAX_RANGE = (1 << 22) - 2
+    };
     while (c.range < results + results / 2 && c.range < MAX_RANGE)
         c.range = 2 * c.range;
     if (c.range > MAX_RANGE)
         c.range = results > MAX_RANGE ? results : MAX_RANGE;
     c.hashes = VKR_NEW(ir->arena, uint32_t, ir->count);
-    c.numbers = VKR_NEW(ir->arena, uint32_t, ir->count);
     c.skip = VKR_NEW(ir->arena, uint32_t, c.range);
 
     for (vkr_section section = 0; section < VKR_BODY; section++)
@@ -84,6 +84,5 @@ uint32_t *vkr_canonicalize(vkr_ir *ir, uint32_t *bound)
         if (vkr_is(ir, id, VKR_HAS_RESULT))
             assign(&c, id, hash_words(kind, VKR_COUNT_OF(kind)));
     }
-    *bound = 1 + c.range;
-    return c.numbers;
+    numbering->bound = 1 + c.range;
 }

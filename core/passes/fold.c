@@ -222,8 +222,7 @@ static bool operands_are_ids(const vkr_operation *operation)
 
 vkr_id vkr_fold(vkr_optimizer *opt, const vkr_operation *operation)
 {
-    if ((operation->op >= SpvOpVectorExtractDynamic && operation->op <= SpvOpCopyObject) ||
-        operation->op == SpvOpCopyLogical)
+    if (vkr_is_composite_op(operation->op))
         return vkr_fold_composite(opt, operation);
     if (operation->count - 1 >= VKR_MAX_LANE_OPERANDS || !operands_are_ids(operation))
         return 0;

@@ -31,6 +31,20 @@ static inline void fold_value(vkr_optimizer *opt, vkr_id id)
         vkr_replace(opt, id, value);
 }
 
+/* Every fold of a lanewise instruction needs a constant at one end of its operands. */
+static inline bool may_fold(const vkr_optimizer *opt, const vkr_inst *inst)
+{
+    if (vkr_is_composite_op(inst->op) || inst->op == SpvOpSelect)
+        return true;
+    uint32_t last = (inst->words[0] >> SpvWordCountShift) - 1;
+    if (last < 3 || last > 31 || !(inst->id_mask >> last & 1))
+        return false;
+    vkr_id first = inst->id_mask & 8 ? inst->words[3] : 0;
+    return (opt->ir.insts[vkr_value(opt, first)].flags |
+            opt->ir.insts[vkr_value(opt, inst->words[last])].flags) &
+           VKR_CONSTANT;
+}
+
 static void keep(vkr_optimizer *opt, vkr_function_state *function, vkr_id id)
 {
     function->has_effects = true;
@@ -44,7 +58,8 @@ static void visit_load(vkr_optimizer *opt, vkr_function_state *function, uint32_
     vkr_id pointer = vkr_words(ir, load)[3];
     uint32_t storage = vkr_word(ir, vkr_type_of(ir, pointer), 2);
     bool is_own = storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate;
-    if (storage == SpvStorageClassWorkgroup || storage == SpvStorageClassTaskPayloadWorkgroupEXT || (opt->has_coherent && !is_own))
+    if (storage == SpvStorageClassWorkgroup || storage == SpvStorageClassTaskPayloadWorkgroupEXT ||
+        (opt->has_coherent && !is_own))
         opt->last_poll = block;
     if (vkr_access_is_special(ir, load) || (opt->has_volatile && !is_own)) {
         keep(opt, function, load);
@@ -101,7 +116,7 @@ void vkr_fold_block(vkr_optimizer *opt, vkr_function_state *function, uint32_t b
         opt->needs[id].header = header;
         unsigned flags = ir->insts[id].flags & (VKR_PURE | VKR_FOLDABLE | VKR_NAMES_FUNCTION);
         if (flags == (VKR_PURE | VKR_FOLDABLE)) {
-            if (fold || vkr_op(ir, id) == SpvOpCopyLogical)
+            if (may_fold(opt, &ir->insts[id]) && (fold || vkr_op(ir, id) == SpvOpCopyLogical))
                 fold_value(opt, id);
             continue;
         }

@@ -6,6 +6,7 @@ typedef struct finder {
     vkr_local *variables;
     vkr_write *writes;
     uint32_t count, capacity, write_count, write_capacity;
+    uint32_t count_before_function;
 } finder;
 
 static bool holds_plain_data(const vkr_ir *ir, vkr_id variable)
@@ -63,32 +64,27 @@ static void check_other_use(finder *f, vkr_id id, uint32_t block)
     }
 }
 
-static inline void visit(finder *f, vkr_id id, uint32_t block, bool has_variables)
+static inline void visit(finder *f, vkr_id id, uint32_t block, const vkr_inst *inst)
 {
-    const vkr_ir *ir = f->ir;
-    const uint32_t *words = vkr_words(ir, id);
-    switch (vkr_op(ir, id)) {
-    case SpvOpVariable:
-        add_variable(f, id, holds_plain_data(ir, id));
-        break;
-    case SpvOpAccessChain:
-    case SpvOpInBoundsAccessChain:
-    case SpvOpCopyObject:
+    const uint32_t *words = inst->words;
+    uint32_t op = inst->op;
+    if (op == SpvOpAccessChain || op == SpvOpInBoundsAccessChain || op == SpvOpCopyObject) {
         f->index[id] = f->index[words[3]];
-        break;
-    case SpvOpLoad:
-        if (vkr_access_is_special(ir, id))
+    } else if (op == SpvOpLoad) {
+        if (vkr_access_is_special(f->ir, id))
             stop_tracking(f, words[3]);
-        break;
-    case SpvOpStore:
+    } else if ((inst->flags & (VKR_FOLDABLE | VKR_DEBUG_INFO)) && op != SpvOpSelect &&
+               op != SpvOpBitcast) {
+        return; /* these write through no pointer and give none */
+    } else if (op == SpvOpStore) {
         add_write(f, words[1], block);
         stop_tracking(f, words[2]);
-        if (vkr_access_is_special(ir, id))
+        if (vkr_access_is_special(f->ir, id))
             stop_tracking(f, words[1]);
-        break;
-    default:
-        if (has_variables && !vkr_is(ir, id, VKR_DEBUG_INFO))
-            check_other_use(f, id, block);
+    } else if (op == SpvOpVariable) {
+        add_variable(f, id, holds_plain_data(f->ir, id));
+    } else if (f->count > f->count_before_function) {
+        check_other_use(f, id, block);
     }
 }
 
@@ -98,7 +94,8 @@ static bool is_only_seen_by_name(const vkr_ir *ir, vkr_id variable)
     /* Workgroup blocks, unlike other workgroup variables, all share the same memory. */
     return storage == SpvStorageClassPrivate ||
            (storage == SpvStorageClassWorkgroup &&
-            !vkr_find_decoration(ir, vkr_operand(ir, vkr_type_of(ir, variable), 3), VKR_NO_MEMBER, SpvDecorationBlock));
+            !vkr_find_decoration(ir, vkr_operand(ir, vkr_type_of(ir, variable), 3), VKR_NO_MEMBER,
+                                 SpvDecorationBlock));
 }
 
 const vkr_locals *vkr_find_locals(vkr_ir *ir)
@@ -111,11 +108,15 @@ const vkr_locals *vkr_find_locals(vkr_ir *ir)
         if (vkr_op(ir, id) == SpvOpVariable && is_only_seen_by_name(ir, id))
             add_variable(&f, id, false);
     for (uint32_t i = 0; i < ir->function_count; i++) {
-        uint32_t before = f.count;
+        f.count_before_function = f.count;
         for (uint32_t block = ir->functions[i].first_block; block < ir->functions[i].end_block;
-             block++)
-            for (vkr_id id = ir->blocks[block].label + 1; id < ir->blocks[block].terminator; id++)
-                visit(&f, id, block, f.count > before);
+             block++) {
+            const vkr_block *bounds = &ir->blocks[block];
+            const vkr_inst *insts = ir->insts;
+            for (vkr_id id = bounds->label + 1, end = bounds->terminator - (bounds->merge != 0);
+                 id < end; id++)
+                visit(&f, id, block, &insts[id]);
+        }
     }
     vkr_locals *locals = VKR_NEW(ir->arena, vkr_locals, 1);
     *locals = (vkr_locals){f.index, f.variables, f.writes, f.count};

@@ -1,5 +1,5 @@
-/* Which pointers lead into Function, Private and Workgroup variables, and where those are written. None of it
- * depends on a specialization, so it is found once, when the module is parsed. */
+/* Which pointers lead into Function, Private and Workgroup variables, and where those are written.
+ * None of it depends on a specialization, so it is found once, when the module is parsed. */
 #ifndef VKR_LOCALS_H
 #define VKR_LOCALS_H
 

@@ -154,7 +154,7 @@ void vkr_mark(vkr_optimizer *opt)
     for (const vkr_id *next = stack; next < m.top; next++) {
         vkr_id id = *next;
         vkr_inst inst = insts[id];
-        for (vkr_operand_cursor at = {inst.words, inst.id_mask, 0, 0, 0}; vkr_next_operand(&at);)
+        for (vkr_operand_cursor at = vkr_operands(&inst); vkr_next_operand(&at);)
             mark(&m, at.id);
         vkr_needs more = needs[id < needs_count ? id : 0];
         mark(&m, more.header);

@@ -1,6 +1,5 @@
 #include "passes/optimize.h"
 
-#include "module/emit.h"
 #include "passes/state.h"
 
 void vkr_optimize(vkr_arena *arena, const vkr_ir *source, const vkr_locals *locals,
@@ -22,6 +21,7 @@ void vkr_optimize(vkr_arena *arena, const vkr_ir *source, const vkr_locals *loca
     vkr_lay_out_functions(&opt);
     vkr_sweep(&opt);
     vkr_trim_capabilities(&opt);
-    vkr_sort_globals(&opt.ir);
+    if (source->has_forward_pointers)
+        vkr_sort_globals(&opt.ir);
     *out = opt.ir;
 }

@@ -1,6 +1,7 @@
 #ifndef VKR_OPTIMIZE_H
 #define VKR_OPTIMIZE_H
 
+#include "module/emit.h"
 #include "passes/locals.h"
 
 typedef struct vkr_optimize_options {
@@ -21,14 +22,6 @@ typedef struct vkr_optimize_options {
 void vkr_optimize(vkr_arena *arena, const vkr_ir *source, const vkr_locals *locals,
                   const vkr_optimize_options *options, vkr_ir *out);
 
-/* The vkrefit_feature bit that the type needs if it is a 64-bit scalar, else 0. */
-static inline uint32_t vkr_feature_of_type(const vkr_ir *ir, vkr_id type)
-{
-    if (vkr_scalar_width(ir, type) != 64)
-        return 0;
-    return vkr_op(ir, type) == SpvOpTypeFloat ? VKREFIT_FEATURE_FLOAT64 : VKREFIT_FEATURE_INT64;
-}
-
 static inline uint32_t vkr_features_of_types(const vkr_ir *ir)
 {
     uint32_t features = 0;
@@ -37,7 +30,7 @@ static inline uint32_t vkr_features_of_types(const vkr_ir *ir)
     return features;
 }
 
-/* Returns an optimized module's numbers by content, and their bound for vkr_emit. */
-uint32_t *vkr_canonicalize(vkr_ir *ir, uint32_t *bound);
+/* Replaces the numbers that vkr_number gave with ones that follow from the content. */
+void vkr_canonicalize(vkr_ir *ir, vkr_numbering *numbering);
 
 #endif

@@ -195,14 +195,18 @@ void vkr_specialize(vkr_optimizer *opt)
     find_constant_widths(opt);
     if (opt->options.keep_specs && opt->options.lowered)
         s.must_freeze = find_what_lowering_needs(opt);
-    /* What freezing adds to the list is interned already. */
-    for (uint32_t i = 0, count = ir->sections[VKR_GLOBALS].count; i < count; i++) {
-        vkr_id id = ir->sections[VKR_GLOBALS].items[i];
+    /* The list is made anew, so that what freezing adds comes before its users. */
+    vkr_list given = ir->sections[VKR_GLOBALS], *globals = &ir->sections[VKR_GLOBALS];
+    vkr_expect_interned(ir, given.count);
+    *globals = (vkr_list){0};
+    vkr_list_reserve(ir->arena, globals, given.count + given.count / 4);
+    VKR_EACH_ID (id, given) {
         if (vkr_is(ir, id, VKR_SPEC_CONSTANT))
             freeze(&s, id);
         if (vkr_op(ir, id) == SpvOpTypeArray)
             lengthen_empty_array(ir, id);
         if (vkr_can_intern(ir, id))
             vkr_intern(ir, id);
+        vkr_list_push(ir->arena, globals, id);
     }
 }

@@ -52,7 +52,7 @@ typedef struct vkr_optimizer {
     vkr_function_state *functions;
     vkr_list reached; /* the indices of the functions that live code names */
     vkr_list roots;   /* what is live if its function is */
-    vkr_list exits; /* pairs of a label and the next in its list; a pair is named by its end */
+    vkr_list exits;   /* pairs of a label and the next in its list; a pair is named by its end */
     vkr_list calls;   /* pairs of a call and the index of the function that it is in */
     vkr_list loops;   /* the headers of the repeating loops around the current block */
     vkr_forwarding *forwarding;
@@ -114,6 +114,11 @@ static inline vkr_operation vkr_operation_of(const vkr_optimizer *opt, vkr_id id
                            .operands = words + first,
                            .count = vkr_word_count(ir, id) - first,
                            .is_decorated = ir->notes[id] != 0};
+}
+
+static inline bool vkr_is_composite_op(uint32_t op)
+{
+    return (op >= SpvOpVectorExtractDynamic && op <= SpvOpCopyObject) || op == SpvOpCopyLogical;
 }
 
 /* These give a constant or an earlier value that equals the result, or 0. */

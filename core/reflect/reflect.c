@@ -46,7 +46,7 @@ static void describe_module(vkr_arena *scratch, void *argument)
     r->ir.arena = scratch;
     r->described = VKR_NEW(scratch, void *, r->ir.count);
     r->result->spirv_version = r->ir.version;
-    r->result->features = r->result->used_features = job->module->features;
+    r->result->features = r->result->used_features = job->module->ir.features;
     if (!constants_only) {
         const vkr_optimize_options options = {
             .entry_point = r->params.entry_point,
