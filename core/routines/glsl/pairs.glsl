@@ -29,8 +29,8 @@ float upperHalf(float a)
 vec2 exactProduct(float a, float b)
 {
     float head = a * b;
-    float a1 = upperHalf(a), b1 = upperHalf(b), a2 = a - a1, b2 = b - b1;
-    return vec2(head, (((head - a1 * b1) - a1 * b2) - a2 * b1) - a2 * b2);
+    float a1 = upperHalf(-a), b1 = upperHalf(b), a2 = -a - a1, b2 = b - b1;
+    return vec2(head, fma(a2, b2, fma(a2, b1, fma(a1, b2, fma(a1, b1, head)))));
 }
 
 vec2 orPlainResult(vec2 result, float plain)
@@ -55,7 +55,7 @@ vec2 pairProduct(vec2 a, vec2 b)
 vec2 pairSquare(vec2 a)
 {
     float head = a.x * a.x, a1 = upperHalf(a.x), a2 = a.x - a1;
-    float excess = ((head - a1 * a1) - (a1 + a1) * a2) - a2 * a2;
+    float excess = fma(-a2, a2, fma(-2.0 * a1, a2, fma(-a1, a1, head)));
     return orPlainResult(renormalize(head, fma(a.x + a.x, a.y, excess)), head);
 }
 
@@ -63,7 +63,7 @@ vec2 pairSquare(vec2 a)
 float overshoot(float guess, vec2 b, vec2 a)
 {
     vec2 product = exactProduct(guess, b.x);
-    return ((product.x - a.x) - product.y) + (a.y - guess * b.y);
+    return ((product.x - a.x) - product.y) + fma(-guess, b.y, a.y);
 }
 
 // Where the corrections failed or the result is 0, the plain one is right, and has the right sign.
@@ -79,7 +79,7 @@ vec2 pairQuotient(vec2 a, vec2 b)
 {
     float reciprocal = 1.0 / b.x, plain = a.x * reciprocal;
     float rough = upperHalf(plain), b1 = upperHalf(b.x);
-    float roughOvershoot = ((rough * b1 - a.x) + rough * (b.x - b1)) + (a.y - plain * b.y);
+    float roughOvershoot = fma(rough, b.x - b1, fma(rough, b1, -a.x)) + fma(-plain, b.y, a.y);
     float guess = rough - roughOvershoot * reciprocal;
     return orPlainPair(renormalize(guess, overshoot(guess, b, a) * reciprocal), plain);
 }

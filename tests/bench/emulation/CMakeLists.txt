@@ -7,3 +7,6 @@ add_executable(bench_routine_costs routine_costs.c)
 target_link_libraries(bench_routine_costs PRIVATE bench_support vkrefit_static)
 target_include_directories(bench_routine_costs PRIVATE ${PROJECT_SOURCE_DIR}/core)
 target_include_directories(bench_routine_costs SYSTEM PRIVATE ${VKREFIT_SPIRV_HEADERS})
+
+vkrefit_add_benchmark(emulation bench_emulation DRIVERS lavapipe swiftshader)
+vkrefit_add_benchmark(routine_costs bench_routine_costs)
