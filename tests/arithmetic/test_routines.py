@@ -11,6 +11,7 @@ import testbed
 
 EMBED, HEADERS = sys.argv[1:3]
 PRECISIONS = ("exact", "fast", "f32")
+FLOAT_STEP = r"(%\w+) = Op(?:FAdd|FSub|FMul|FDiv|ExtInst \S+ \S+ Fma)"
 EVERY_KIND = "x[0] = sqrt(x[1] + x[2] * x[3]) / (x[4] + x[5] * x[6]) + floor(x[7]);"
 
 
@@ -82,9 +83,21 @@ class Linking(unittest.TestCase):
 
     def test_no_step_of_a_pair_may_be_contracted(self):
         text = lowered(shader(EVERY_KIND), "fast")
-        steps = set(re.findall(r"(%\w+) = Op(?:FAdd|FSub|FMul|FDiv|ExtInst \S+ \S+ Fma)", text))
+        steps = set(re.findall(FLOAT_STEP, text))
         self.assertGreater(len(steps), 100)
         self.assertEqual(steps, set(re.findall(r"(%\w+) NoContraction", text)))
+
+    @unittest.skipUnless(testbed.CURRENT_TOOLCHAIN, "the tools lack SPV_KHR_float_controls2")
+    def test_pairs_opt_out_of_a_default_fast_math_mode(self):
+        text = testbed.disassemble(shader("x[0] += x[1];", env="vulkan1.2"))
+        text = text.replace("OpCapability Float64", """OpCapability Float64
+            OpCapability FloatControls2
+            OpExtension "SPV_KHR_float_controls2" """).replace(
+            "OpExecutionMode ", "OpExecutionModeId %main FPFastMathDefault %f32 %all\n"
+            "OpExecutionMode ").replace(
+            "%main = ", "%f32 = OpTypeFloat 32\n%all = OpConstant %int 0x7000f\n%main = ")
+        text = lowered(testbed.assemble(text, "vulkan1.2"), "fast")
+        self.assertEqual(text.count("FPFastMathMode None"), len(re.findall(FLOAT_STEP, text)))
 
     def test_floats_are_contracted_unless_the_shader_forbids_it(self):
         for qualifier, count in (("", 0), ("precise", 2)):

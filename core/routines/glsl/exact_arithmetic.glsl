@@ -16,12 +16,10 @@ uvec2 sum(uvec2 a, uvec2 b)
     uint shift = min(zeros - 1, scale);
     uvec2 result = overflowToInfinity(pack(roundOff(shiftLeft(total, shift), 10), scale - shift));
 
-    uint sign = (by.swapped ? b.y : a.y) & SIGN;
-    result.y = zeros == 64 ? sign & ~opposite : result.y | sign;
+    result.y = zeros == 64 ? 0 : result.y;
     if (by.large.y >= INFINITE)
-        result = uvec2(by.large.x, (by.small.y & opposite) >= INFINITE ? QUIET_NAN
-                                                                       : by.large.y | sign);
-    return result;
+        result = uvec2(by.large.x, (by.small.y & opposite) >= INFINITE ? QUIET_NAN : by.large.y);
+    return withSign(result, zeros == 64 ? a.y & b.y : by.swapped ? b.y : a.y);
 }
 
 uvec2 difference(uvec2 a, uvec2 b)
@@ -109,15 +107,15 @@ uvec2 quotient(uvec2 a, uvec2 b)
 
     uint excess = digits.y >> 22;
     int exponent = top.exponent - bottom.exponent + int(excess) + (BIAS - 1);
-    // A zero's exponent has made the quotient 0 or infinite.
     uvec2 result = roundToDouble(digits, excess, sticky, exponent);
 
+    // A dividend of 0 needs no case of its own: its exponent has made the result 0.
     uint rankA = rank(a), rankB = rank(b), highest = max(rankA, rankB);
-    if (highest - 1 >= INFINITE - 1) {
+    if (highest >= INFINITE || rankB == 0) {
         bool invalid = highest > INFINITE || rankA == rankB;
-        result = uvec2(0, invalid ? QUIET_NAN : rankA == INFINITE ? INFINITE : 0);
+        result = uvec2(0, invalid ? QUIET_NAN : rankA > rankB ? INFINITE : 0);
     }
-    return withSign(rankB == 0 && rankA - 1 < INFINITE ? uvec2(0, INFINITE) : result, a.y ^ b.y);
+    return withSign(result, a.y ^ b.y);
 }
 
 // radicand - root^2, of which only the low 64 bits are needed.
