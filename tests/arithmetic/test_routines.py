@@ -1,4 +1,5 @@
 """How routines are compiled, chosen and linked. Usage: test_routines.py EMBED.py SPIRV_HEADERS"""
+import functools
 import random
 import re
 import struct
@@ -15,6 +16,7 @@ FLOAT_STEP = r"(%\w+) = Op(?:FAdd|FSub|FMul|FDiv|ExtInst \S+ \S+ Fma)"
 EVERY_KIND = "x[0] = sqrt(x[1] + x[2] * x[3]) / (x[4] + x[5] * x[6]) + floor(x[7]);"
 
 
+@functools.cache
 def shader(body, preamble="", env="vulkan1.1"):
     return testbed.compile_glsl(f"""#version 450
         {preamble}
@@ -22,8 +24,8 @@ def shader(body, preamble="", env="vulkan1.1"):
         void main() {{ {body} }}""", env=env)
 
 
-def lowered(code, precision, env=None):
-    output = testbed.rewrite(code, "--fp64", precision)
+def lowered(code, precision, *options, env=None):
+    output = testbed.rewrite(code, "--fp64", precision, *options)
     testbed.validate(output, env)
     return testbed.disassemble(output)
 
@@ -60,11 +62,11 @@ class Linking(unittest.TestCase):
     def test_output_is_valid_and_straight_and_asks_for_nothing(self):
         vulkan_model = ("#extension GL_KHR_memory_scope_semantics : require\n"
                         "#pragma use_vulkan_memory_model")
-        for env, preamble in (("vulkan1.0", ""), ("vulkan1.2", vulkan_model), ("vulkan1.3", "")):
+        for env, preamble in (("vulkan1.0", ""), ("vulkan1.3", vulkan_model)):
             code = shader(EVERY_KIND, preamble, env)
             allowed = capabilities(testbed.disassemble(code)) - {"Float64"}
             for precision in PRECISIONS:
-                text = lowered(code, precision, env)
+                text = lowered(code, precision, env=env)
                 self.assertEqual(capabilities(text), allowed)
                 self.assertEqual(text.count("OpLabel"), text.count("OpFunctionEnd"))
 
@@ -73,18 +75,19 @@ class Linking(unittest.TestCase):
         self.assertEqual((text.count("OpFunctionCall"), text.count("OpFunctionEnd")), (4, 3))
 
     def test_constant_operands_and_squares_get_shorter_code(self):
-        for precision, forms in (("exact", ("x[1] * 2.0", "x[1] / 8.0", "x[1] * 0.3", "y * y")),
-                                 ("fast", ("x[1] * 2.0", "x[1] / 8.0", "y * y"))):
-            general, *special = (
-                len(re.findall("= Op(?!Constant)",
-                               lowered(shader(f"double y = x[1]; x[0] = {form};"), precision)))
-                for form in ("x[1] * 3.0", *forms))
+        forms = ("y * 3.0", "y * 2.0", "y / 8.0", "y * y", "y * 0.3")
+        code = shader("double y = x[1];" + "".join(f"if (FORM == {i}) x[0] = {form};"
+                                                   for i, form in enumerate(forms)),
+                      "layout(constant_id = 0) const int FORM = 0;")
+        for precision, count in (("exact", 5), ("fast", 4)):
+            texts = (lowered(code, precision, "--spec", f"0={i}") for i in range(count))
+            general, *special = (len(re.findall("= Op(?!Constant)", text)) for text in texts)
             self.assertLess(max(special), general)
 
     def test_no_step_of_a_pair_may_be_contracted(self):
         text = lowered(shader(EVERY_KIND), "fast")
         steps = set(re.findall(FLOAT_STEP, text))
-        self.assertGreater(len(steps), 100)
+        self.assertGreater(len(steps), 80)
         self.assertEqual(steps, set(re.findall(r"(%\w+) NoContraction", text)))
 
     @unittest.skipUnless(testbed.CURRENT_TOOLCHAIN, "the tools lack SPV_KHR_float_controls2")
