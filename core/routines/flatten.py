@@ -191,7 +191,8 @@ class Call:
         elif op == "Switch":
             raise ValueError("a switch takes a branch")
         else:
-            self.values[words[1]] = self.evaluate(op, self.machine.module.shape(words[0]), words[2:])
+            shape = self.machine.module.shape(words[0])
+            self.values[words[1]] = self.evaluate(op, shape, words[2:])
 
     def evaluate(self, op: str, shape: Any, words: Words) -> Value:
         machine = self.machine

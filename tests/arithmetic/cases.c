@@ -20,8 +20,8 @@ static uint64_t hard_bits(uint64_t *seed)
     uint64_t second = UINT64_MAX >> (choice >> 16 & 63);
     uint64_t third = UINT64_MAX >> (choice >> 24 & 63);
     uint64_t patterns[] = {
-        bits,          bits,         first ^ second,  first ^ second ^ third,
-        bits & ~first, bits | first, bits & second,   (first + 1) | (second + 1),
+        bits,          bits,         first ^ second, first ^ second ^ third,
+        bits & ~first, bits | first, bits & second,  (first + 1) | (second + 1),
     };
     return patterns[choice & 7] ^ (choice >> 32 & 3 ? 0 : UINT64_MAX);
 }
@@ -74,8 +74,14 @@ static double near(double x, const precision *in, uint64_t *seed)
 static uint64_t finished(double x, const precision *in, uint64_t *seed)
 {
     static const uint64_t specials[] = {
-        0, 0, 0x7ff0000000000000, 0x7ff0000000000000, 0x7ff8000000000000, 0x7ff0000000000001,
-        0x3ff0000000000000, 0x7fffffffffffffff,
+        0,
+        0,
+        0x7ff0000000000000,
+        0x7ff0000000000000,
+        0x7ff8000000000000,
+        0x7ff0000000000001,
+        0x3ff0000000000000,
+        0x7fffffffffffffff,
     };
     uint64_t choice = test_random(seed);
     if (choice % 16 == 0)
@@ -100,9 +106,10 @@ static void relate(unsigned family, double x[3], const precision *in, uint64_t *
     int exponent = exponent_field(x[0]);
     int kind = between(0, 3, seed);
     if (family == SUMS) {
-        x[1] = kind == 0   ? hard_double(in, seed)
-               : kind == 1 ? near(between(0, 1, seed) ? x[0] : -x[0], in, seed)
-                           : with_exponent(exponent + between(-60, 60, seed) / (kind * 20 - 39), seed);
+        x[1] = kind == 0 ? hard_double(in, seed)
+               : kind == 1
+                   ? near(between(0, 1, seed) ? x[0] : -x[0], in, seed)
+                   : with_exponent(exponent + between(-60, 60, seed) / (kind * 20 - 39), seed);
     } else if (family == PRODUCTS) {
         double product = hard_double(in, seed);
         x[1] = kind == 0   ? hard_double(in, seed)
@@ -133,7 +140,8 @@ static operands integer_case(unsigned family, uint64_t *seed)
     uint64_t b = hard_integer(seed);
     uint64_t c = test_random(seed);
     if (c >> 62 == 0)
-        a = b * (c >> 61 ? 1 : hard_integer(seed) >> (c >> 8 & 63)) + (uint64_t)between(-1, 1, seed);
+        a = b * (c >> 61 ? 1 : hard_integer(seed) >> (c >> 8 & 63)) +
+            (uint64_t)between(-1, 1, seed);
     if (family == DIVISIONS && (b == 0 || (b == UINT64_MAX && a == UINT64_C(1) << 63)))
         b = 1;
     return (operands){a, b, c};

@@ -66,15 +66,15 @@ static uint64_t narrowed(long double x, bool to_half, uint64_t mode)
 #define F(x) float_bits(x)
 #define IF(condition, value) ((condition) ? (uint64_t)(value) : 0)
 
-#define OPERATION(name, family, measure, device, host)                                     \
-    static uint64_t host_##name(const operands *of)                                        \
-    {                                                                                      \
-        __attribute__((unused)) const uint64_t u = of->a, v = of->b, w = of->c;            \
-        __attribute__((unused)) const int64_t i = (int64_t)u, j = (int64_t)v;              \
-        __attribute__((unused)) const double a = double_of(u), b = double_of(v);           \
-        __attribute__((unused)) const double c = double_of(w);                             \
-        __attribute__((unused)) const float f = float_of(u);                               \
-        return (uint64_t)(host);                                                           \
+#define OPERATION(name, family, measure, device, host)                           \
+    static uint64_t host_##name(const operands *of)                              \
+    {                                                                            \
+        __attribute__((unused)) const uint64_t u = of->a, v = of->b, w = of->c;  \
+        __attribute__((unused)) const int64_t i = (int64_t)u, j = (int64_t)v;    \
+        __attribute__((unused)) const double a = double_of(u), b = double_of(v); \
+        __attribute__((unused)) const double c = double_of(w);                   \
+        __attribute__((unused)) const float f = float_of(u);                     \
+        return (uint64_t)(host);                                                 \
     }
 #include "operations.def"
 #undef OPERATION

@@ -13,7 +13,6 @@
 #define MODES 7
 #define INTEGERS 8
 #define DIVISIONS 9
-#define FAMILY_COUNT 10
 
 #define GROUP_SIZE 64
 

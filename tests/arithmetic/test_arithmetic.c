@@ -60,8 +60,10 @@ static unsigned check_family(test_device *device, test_code code, unsigned famil
         if (operations[i].family != family || (operations[i].measure == EXACT_ONLY && !t->judged))
             continue;
         failed += t->wrong || t->judged < cases / 2;
-        printf("%-5s %-20s %10lu cases, %lu wrong", in->name, operations[i].name, t->judged, t->wrong);
-        printf(t->worst > 0 && !t->wrong ? ", at least %.1f correct bits\n" : "\n", floor(-10 * log2(t->worst)) / 10);
+        printf("%-5s %-20s %10lu cases, %lu wrong", in->name, operations[i].name, t->judged,
+               t->wrong);
+        printf(t->worst > 0 && !t->wrong ? ", at least %.1f correct bits\n" : "\n",
+               floor(-10 * log2(t->worst)) / 10);
     }
     (void)fflush(stdout);
     free(tallies);

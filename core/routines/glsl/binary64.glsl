@@ -111,7 +111,7 @@ uvec2 roundOff(uvec2 value, uint bits)
 }
 
 // The magnitude nearest to `value`, which is below 2^63. Its bit 53 + `excess` has the biased
-// `exponent`, and leads unless the result is subnormal. `sticky` is nonzero if lower bits were lost.
+// `exponent`, and leads unless the result is subnormal. `sticky` is nonzero if bits were lost.
 uvec2 roundToDouble(uvec2 value, uint excess, uint sticky, int exponent)
 {
     int normalExponent = max(exponent, 1);

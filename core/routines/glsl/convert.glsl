@@ -27,7 +27,8 @@ uint roundToFormat(uvec2 significand, int exponent, Format format, uint sign, ui
     bool away = mode == (sign >= SIGN ? TOWARD_NEGATIVE : TOWARD_POSITIVE);
     uint increment = mode == TO_NEAREST ? (mask >> 1) + (value >> count & 1) : away ? mask : 0;
     uint highest = uint(2 * format.bias + 1);
-    uint bits = (min(uint(normal), highest) - 1 << format.fractionBits) + (value + increment >> count);
+    uint exponentBelow = min(uint(normal), highest) - 1;
+    uint bits = (exponentBelow << format.fractionBits) + (value + increment >> count);
     return min(bits, (highest << format.fractionBits) - uint(mode != TO_NEAREST && !away));
 }
 
@@ -85,13 +86,15 @@ uvec2 wordToDouble(uint word, int power)
 uvec2 floatToDouble(float value)
 {
     uint bits = floatBitsToUint(value), size = bits & ~SIGN;
-    return size < FLOAT_UNIT ? withSign(wordToDouble(size, -149), bits) : normalFloatToDouble(value);
+    uvec2 subnormal = withSign(wordToDouble(size, -149), bits);
+    return size < FLOAT_UNIT ? subnormal : normalFloatToDouble(value);
 }
 
 uvec2 integerToDouble(uvec2 value, uint negative)
 {
     uint shift;
-    uvec2 significand = roundOff(shiftRightSticky(normalize64(negateIf(value, negative), shift), 1), 10);
+    uvec2 normalized = normalize64(negateIf(value, negative), shift);
+    uvec2 significand = roundOff(shiftRightSticky(normalized, 1), 10);
     return withSign(pack(significand, shift == 64 ? 0 : BIAS + 62 - shift), negative);
 }
 

@@ -74,8 +74,13 @@ bool F64_LESS_EQUAL(uvec2 a, uvec2 b)
     return highest == 0 || (!precedes(b, a) && highest <= INFINITE);
 }
 
-uvec2 F64_MIN(uvec2 a, uvec2 b) { return F64_IS_NAN(b) || (precedes(a, b) && !F64_IS_NAN(a)) ? a : b; }
-uvec2 F64_MAX(uvec2 a, uvec2 b) { return F64_IS_NAN(b) || (precedes(b, a) && !F64_IS_NAN(a)) ? a : b; }
+uvec2 preferNumber(uvec2 a, uvec2 b, bool preferA)
+{
+    return F64_IS_NAN(b) || (preferA && !F64_IS_NAN(a)) ? a : b;
+}
+
+uvec2 F64_MIN(uvec2 a, uvec2 b) { return preferNumber(a, b, precedes(a, b)); }
+uvec2 F64_MAX(uvec2 a, uvec2 b) { return preferNumber(a, b, precedes(b, a)); }
 
 uvec2 F64_FROM_F32(float x) { return floatToDouble(x); }
 uvec2 F64_FROM_I32(int x) { return withSign(wordToDouble(uint(abs(x)), 0), uint(x)); }

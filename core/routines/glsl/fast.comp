@@ -27,7 +27,8 @@ uvec2 F64_TO_BITS(vec2 a)
     uint shrinks = ~(head ^ floatBitsToUint(a.y)) >> 31;
     uint signAndExponent = head - shrinks & (SIGN | FLOAT_INFINITE);
     float units = a.y * uintBitsToFloat(signAndExponent ^ FLOAT_INFINITE) * (TWO_TO_52 / 2.0);
-    uint excess = isNormalFloat(a.x) && abs(units) < float(1 << 30) ? uint(int(roundEven(units))) : 0;
+    bool counts = isNormalFloat(a.x) && abs(units) < float(1 << 30);
+    uint excess = counts ? uint(int(roundEven(units))) : 0;
     return subtract(normalFloatToDouble(a.x), uvec2(excess, signMask(excess)));
 }
 

@@ -4,7 +4,8 @@
 // up to 2^128; a larger one gives at least FLOAT_INFINITE.
 uint truncatedFloatBits(uvec2 x)
 {
-    return shiftLeft(uvec2(x.x, min(magnitude(x).y, FLOAT_REBIAS + (255 << 20)) - FLOAT_REBIAS), 3).y;
+    uint high = min(magnitude(x).y, FLOAT_REBIAS + (255 << 20)) - FLOAT_REBIAS;
+    return shiftLeft(uvec2(x.x, high), 3).y;
 }
 
 // Completes those bits for the doubles outside that range.
@@ -30,8 +31,8 @@ float scaledFloat(float x, int power)
 {
     int field = int(floatExponentField(x)) + clamp(power, -512, 512);
     uint bits = floatBitsToUint(x);
-    uint size = field < 1 ? 0 : min((bits & FLOAT_UNIT - 1) | uint(min(field, 255)) << 23, FLOAT_INFINITE);
-    return isNormalFloat(x) ? floatWithSign(size, bits) : x;
+    uint size = min((bits & FLOAT_UNIT - 1) | uint(min(field, 255)) << 23, FLOAT_INFINITE);
+    return isNormalFloat(x) ? floatWithSign(field < 1 ? 0 : size, bits) : x;
 }
 
 // As frexp gives it.

@@ -76,7 +76,8 @@ uvec2 I64_SHIFT_RIGHT_LOGICAL(uvec2 a, uint count) { return shiftRight(a, count 
 uvec2 I64_SHIFT_RIGHT_ARITHMETIC(uvec2 a, uint count)
 {
     uint high = uint(int(a.y) >> (count & 31));
-    return (count & 63) < 32 ? uvec2(shiftRight(a, count & 31).x, high) : uvec2(high, signMask(a.y));
+    uint low = shiftRight(a, count & 31).x;
+    return (count & 63) < 32 ? uvec2(low, high) : uvec2(high, signMask(a.y));
 }
 
 bool I64_ULESS(uvec2 a, uvec2 b) { return isLess(a, b); }

@@ -57,7 +57,8 @@ static double trace_of_identity(const double *inputs, uint32_t size, uint32_t at
     return size;
 }
 
-const kernel inverse_kernel = {"dmat4 inverse", "INVERSE", 4, 16 * 64, 64, trace_of_identity, false};
+const kernel inverse_kernel = {"dmat4 inverse",   "INVERSE", 4, 16 * 64, 64,
+                               trace_of_identity, false};
 
 /* The driver holds the library as one string of GLSL. This gives what follows its version line. */
 static char *mesa_library(void)

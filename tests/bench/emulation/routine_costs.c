@@ -11,10 +11,10 @@ int main(void)
         const char *name;
         unsigned routine;
     } shown[] = {
-        {"add", VKR_F64_ADD},           {"multiply", VKR_F64_MUL},   {"square", VKR_F64_SQUARE},
-        {"divide", VKR_F64_DIV},        {"sqrt", VKR_F64_SQRT},      {"fused fma", VKR_F64_FMA},
-        {"less than", VKR_F64_LESS},    {"load", VKR_F64_FROM_BITS}, {"store", VKR_F64_TO_BITS},
-        {"add", VKR_I64_ADD},           {"multiply", VKR_I64_MUL},   {"divide", VKR_I64_UDIV},
+        {"add", VKR_F64_ADD},        {"multiply", VKR_F64_MUL},   {"square", VKR_F64_SQUARE},
+        {"divide", VKR_F64_DIV},     {"sqrt", VKR_F64_SQRT},      {"fused fma", VKR_F64_FMA},
+        {"less than", VKR_F64_LESS}, {"load", VKR_F64_FROM_BITS}, {"store", VKR_F64_TO_BITS},
+        {"add", VKR_I64_ADD},        {"multiply", VKR_I64_MUL},   {"divide", VKR_I64_UDIV},
     };
     for (unsigned library = 0; library < VKR_LIBRARY_COUNT; library++) {
         for (unsigned i = 0; i < VKR_COUNT_OF(shown); i++) {
