@@ -21,8 +21,8 @@ typedef struct extent {
 /* A part that waits to be split. */
 typedef struct part {
     const vkrl_layout *layout;
-    const vkr_list *notes; /* of the block member that it is or is in, or NULL */
-    bool is_block;         /* is the variable's type, or an element of it */
+    const vkr_list *notes; /* of the outermost member that it is or is in, or NULL */
+    bool is_outermost;     /* is the variable's type, or an element of it */
     bool starts_member;
 } part;
 
@@ -32,6 +32,7 @@ typedef struct splitter {
     vkr_id variable;
     vkr_id vertex_count; /* the length of the per-vertex array, or 0 */
     vkr_list *member_notes;
+    bool is_block, has_offset;
     const vkr_list *notes;
     uint32_t location, component, offset;
     uint32_t blocks; /* begun so far: each of an array has a transform feedback buffer of its own */
@@ -87,6 +88,8 @@ static void inherit(const splitter *s, vkr_id piece, vkr_id id)
     vkrl_note note = vkrl_read_note(s->c, id);
     vkr_spend_words(s->c->out, 1);
     switch (note.decoration) {
+    case SpvDecorationNonWritable:
+    case SpvDecorationNonReadable:
     case SpvDecorationLocation:
     case SpvDecorationComponent:
     case SpvDecorationOffset:
@@ -158,16 +161,19 @@ static void take_position(splitter *s, vkr_id id)
         s->offset = note.value;
 }
 
-/* Only those members of a block that have an offset are captured. */
 static void start_member(splitter *s)
 {
-    s->component = s->offset = ABSENT;
     uint32_t location = s->location;
+    uint32_t offset = s->offset;
+    s->component = s->offset = ABSENT;
     VKR_EACH_ID (note, *s->notes)
         take_position(s, note);
     /* Members' locations are those of an array's first block; the others follow it. */
     if (s->blocks > 1)
         s->location = location;
+    /* A block's members say whether they are captured. Other structs' offsets are for buffers. */
+    if (!s->is_block || (s->has_offset && s->offset == ABSENT))
+        s->offset = offset;
 }
 
 static void push(splitter *s, part next)
@@ -182,21 +188,21 @@ static void push(splitter *s, part next)
 static void push_parts(splitter *s, part whole)
 {
     const vkrl_layout *layout = whole.layout;
-    bool is_block = whole.is_block && layout->kind == VKRL_STRUCT;
+    bool has_notes = whole.is_outermost && layout->kind == VKRL_STRUCT;
     if (!layout->count)
         vkrl_invalid(s->c, "a stage interface holds a runtime array");
-    s->blocks += is_block;
+    s->blocks += has_notes && s->is_block;
     if (s->offset != ABSENT)
         s->offset = align(s->offset, VKRL_SCALAR_BYTES);
     for (uint32_t i = layout->count; i-- > 0;)
         push(s, (part){layout->members ? layout->members[i].layout : layout->element,
-                       is_block ? &s->member_notes[i] : whole.notes, whole.is_block && !is_block,
-                       is_block});
+                       has_notes ? &s->member_notes[i] : whole.notes,
+                       whole.is_outermost && !has_notes, has_notes});
 }
 
 static void split_all(splitter *s, const vkrl_layout *layout)
 {
-    push(s, (part){.layout = layout, .is_block = s->member_notes != NULL});
+    push(s, (part){.layout = layout, .is_outermost = s->member_notes != NULL});
     while (s->depth) {
         part next = s->stack[--s->depth];
         s->notes = next.notes;
@@ -212,12 +218,11 @@ static void split_all(splitter *s, const vkrl_layout *layout)
     }
 }
 
-/* The notes of each member, if the type is a block or an array of them. */
+/* The notes of each member, if the type is a struct or an array of them. */
 static vkr_list *sort_member_notes(vkrl_context *c, vkr_id type)
 {
     vkr_id block = vkrl_innermost_type(c, type);
-    if (vkr_op(c->source, block) != SpvOpTypeStruct ||
-        !vkrl_is_decorated(c, block, SpvDecorationBlock))
+    if (vkr_op(c->source, block) != SpvOpTypeStruct)
         return NULL;
     uint32_t count = vkr_part_count(c->source, block);
     vkr_list *lists = VKR_NEW(c->arena, vkr_list, count);
@@ -278,6 +283,8 @@ static void split(vkrl_context *c, const extent *extents, uint32_t model, vkr_id
     s.member_notes = sort_member_notes(c, type);
     VKR_EACH_NOTE (note, c->source, id)
         take_position(&s, note);
+    s.has_offset = s.offset != ABSENT;
+    s.is_block = vkrl_is_decorated(c, vkrl_innermost_type(c, type), SpvDecorationBlock);
     split_all(&s, layout);
     vkrl_set_place(c, id, &place);
 }

@@ -60,6 +60,12 @@ static bool is_variable(const vkrl_context *c, vkr_id id)
     return op == SpvOpVariable || op == VKR_OP_UNTYPED_VARIABLE;
 }
 
+/* A shift that stays specializable may have a 64-bit constant as its count. */
+static bool is_shift(uint32_t op)
+{
+    return op >= SpvOpShiftRightLogical && op <= SpvOpShiftLeftLogical;
+}
+
 static void lower_globals(vkrl_context *c)
 {
     const vkr_list globals = c->source->sections[VKR_GLOBALS];
@@ -67,6 +73,9 @@ static void lower_globals(vkrl_context *c)
         c->at = id;
         if (vkrl_has_wide_type(c, id))
             vkrl_lower_constant(c, id);
+        else if (vkr_op(c->source, id) == SpvOpSpecConstantOp &&
+                 is_shift(vkr_word(c->source, id, 3)))
+            vkrl_define_draft(c, id, vkrl_draft(c, id), vkr_word_count(c->source, id));
     }
     vkrl_lower_interfaces(c);
     VKR_EACH_ID (id, globals) {

@@ -1,10 +1,11 @@
 """What lowered code must look like, where running it would not show."""
 import re
 import unittest
+from pathlib import Path
 
 from assembly import module
 from comparison import HEADER, PRECISIONS
-from testbed import assemble, compile_glsl, disassemble, rewrite, validate
+from testbed import CURRENT_TOOLCHAIN, assemble, compile_glsl, disassemble, rewrite, validate
 
 
 def lowered(code, precision="exact", *options):
@@ -122,6 +123,38 @@ class Code(unittest.TestCase):
             %long = OpTypeInt 64 1
             %long_1 = OpConstant %long 1"""))
         self.assertNotRegex(text, r"OpTypeInt 64|Int64")
+
+    def test_members_of_an_input_struct_keep_their_decorations(self):
+        text = lowered(assemble("""
+            OpCapability Shader
+            OpCapability Float64
+            OpMemoryModel Logical GLSL450
+            OpEntryPoint Fragment %main "main" %input
+            OpExecutionMode %main OriginUpperLeft
+            OpDecorate %input Location 3
+            OpMemberDecorate %Pair 0 Flat
+            %void = OpTypeVoid
+            %Main = OpTypeFunction %void
+            %float = OpTypeFloat 32
+            %double = OpTypeFloat 64
+            %dvec3 = OpTypeVector %double 3
+            %Pair = OpTypeStruct %dvec3 %float
+            %to_Pair = OpTypePointer Input %Pair
+            %input = OpVariable %to_Pair Input
+            %main = OpFunction %void None %Main
+            %entry = OpLabel
+            OpReturn
+            OpFunctionEnd"""))
+        located = dict(re.findall(r"OpDecorate (%\d+) Location (\d+)", text))
+        flat = re.findall(r"OpDecorate (%\d+) Flat", text)
+        self.assertEqual(sorted(located.values()), ["3", "4", "5"])
+        self.assertEqual(sorted(located[variable] for variable in flat), ["3", "4"])
+
+    @unittest.skipUnless(CURRENT_TOOLCHAIN, "untyped pointers are newer than the toolchain")
+    def test_untyped_pointers_and_replicated_composites(self):
+        code = assemble(Path(__file__).with_name("untyped.spvasm").read_text(), "vulkan1.3")
+        for precision in PRECISIONS:
+            self.assertNotRegex(lowered(code, precision), r"OpType(Int|Float) 64")
 
     def test_what_cannot_be_lowered_is_named(self):
         code = compile_glsl(HEADER + """

@@ -45,7 +45,7 @@ class Kinds(Comparison):
             self.assertEqual(result[:4], ints(5))
 
     def test_descriptor_arrays_with_non_uniform_indices(self):
-        self.compare(shader("""
+        code = shader("""
             layout(local_size_x = 3) in;
             layout(binding = 0, row_major) uniform In { dvec3 v; dmat2 m; } sources[3];
             layout(binding = 1, row_major) buffer Out { dvec3 v; dmat2 m; } results[3];
@@ -54,8 +54,9 @@ class Kinds(Comparison):
                 uint i = gl_LocalInvocationIndex, j = 2 - i;
                 results[nonuniformEXT(i)].v = sources[nonuniformEXT(j)].v;
                 results[nonuniformEXT(i)].m[1] = sources[nonuniformEXT(j)].m[0];
-            }""", "vulkan1.2"),
-            [Uniform([noise(64, i) for i in range(3)]), [noise(64, 3 + i) for i in range(3)]])
+            }""", "vulkan1.2")
+        buffers = [noise(64, seed) for seed in range(6)]
+        self.compare(code, [Uniform(buffers[:3]), buffers[3:]])
 
     def test_arrays_sized_by_specialization(self):
         self.compare(shader("""
@@ -205,12 +206,12 @@ class Kinds(Comparison):
 
     def test_a_large_value_outlives_a_store_to_its_memory(self):
         for env in ("vulkan1.1", "vulkan1.2"):
-            self.compare(shader("""
+            code = shader("""
                 struct Item { dmat2 m; float f[2]; };
                 layout(binding = 0, row_major) buffer A { Item a[4]; };
                 layout(binding = 1, std140) buffer B { Item b[4]; };
-                void main() { Item old[4] = a; a = b; b = old; }""", env),
-                [noise(256, 1), noise(256, 2)], ["exact", "f32"])
+                void main() { Item old[4] = a; a = b; b = old; }""", env)
+            self.compare(code, [noise(256, 1), noise(256, 2)], ["exact", "f32"])
 
     def test_a_double_that_a_loop_leaves_alone_keeps_its_bits(self):
         values = noise(8) + doubles([3])
