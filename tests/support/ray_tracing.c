@@ -180,8 +180,11 @@ static test_buffer create_table(test_device *device, VkPipeline pipeline, uint32
 void test_rays_trace(test_device *device, VkPipeline pipeline, uint32_t group_count,
                      const test_descriptors *descriptors, const void *records)
 {
-    structure levels[2];
-    build_scene(device, levels);
+    /* Building a scene costs lavapipe seconds. */
+    bool has_scene = group_count > TEST_GROUP_MISS;
+    structure levels[2] = {0};
+    if (has_scene)
+        build_scene(device, levels);
     VkStridedDeviceAddressRegionKHR regions[TEST_GROUP_COUNT] = {0};
     test_buffer table = create_table(device, pipeline, group_count, records, regions);
 
@@ -199,7 +202,7 @@ void test_rays_trace(test_device *device, VkPipeline pipeline, uint32_t group_co
     test_buffer_destroy(device, &table);
     PFN_vkDestroyAccelerationStructureKHR destroy =
         TEST_DEVICE_CALL(device, vkDestroyAccelerationStructureKHR);
-    for (size_t i = TEST_COUNT(levels); i--;) {
+    for (size_t i = TEST_COUNT(levels); has_scene && i--;) {
         destroy(device->device, levels[i].handle, NULL);
         test_buffer_destroy(device, &levels[i].storage);
     }

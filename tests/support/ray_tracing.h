@@ -37,7 +37,8 @@ VkPipelineShaderStageCreateInfo *test_rays_add(test_rays *rays, VkShaderStageFla
 VkPipeline test_rays_create(test_device *device, const test_rays *rays);
 
 /* Runs one ray generation invocation of a pipeline with the first `group_count` groups.
- * The first push constant is the address of a scene with one box, from -1 to 1 on each axis.
+ * The first push constant is the address of a scene with one box, from -1 to 1 on each axis; a
+ * pipeline of one group gets none.
  * `records` is NULL, or holds TEST_RECORD_SIZE bytes of shader record for each group. */
 void test_rays_trace(test_device *device, VkPipeline pipeline, uint32_t group_count,
                      const test_descriptors *descriptors, const void *records);

@@ -1,0 +1,46 @@
+if(NOT TARGET VkLayer_vkrefit)
+    return()
+endif()
+
+add_library(layer_support STATIC probe.c recorder.c recorder_commands.c)
+target_link_libraries(layer_support PUBLIC testbed ${CMAKE_DL_LIBS})
+target_compile_definitions(layer_support PRIVATE PROBE_DIR="${CMAKE_CURRENT_BINARY_DIR}"
+                           LAYER_LIBRARY="$<TARGET_FILE:VkLayer_vkrefit>")
+set_target_properties(layer_support PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+# The recorder's commands take its own types in place of handles.
+target_compile_options(layer_support PRIVATE $<$<C_COMPILER_ID:Clang>:-fno-sanitize=function>)
+add_dependencies(layer_support VkLayer_vkrefit)
+vkrefit_test_shaders(layer_support SOURCES shaders/probe.comp shaders/probe.vert shaders/probe.frag
+                     ENV vulkan1.0)
+vkrefit_test_shaders(layer_support SOURCES shaders/probe.task shaders/probe.mesh shaders/probe.rgen
+                     ENV vulkan1.2)
+vkrefit_test_shaders(layer_support SOURCES shaders/probe.comp SUFFIX .float FLAGS -DREAL=float)
+
+# On drivers.
+vkrefit_add_test(layer_paths SOURCES test_paths.c LIBRARIES layer_support
+                 DRIVERS swiftshader lavapipe)
+vkrefit_add_test(layer_devices SOURCES test_devices.c LIBRARIES layer_support
+                 DRIVERS swiftshader lavapipe swiftshader-system)
+vkrefit_add_test(layer_dumps COMMAND test_dumps.py DRIVERS swiftshader lavapipe)
+vkrefit_test_program(has-doubles SOURCES has_doubles.c)
+vkrefit_add_test(layer_activation COMMAND test_activation.py ${CMAKE_COMMAND}
+                 DRIVERS swiftshader swiftshader-system)
+
+# On the recorder.
+vkrefit_add_test(layer_batches SOURCES test_batches.c LIBRARIES layer_support)
+vkrefit_add_test(layer_requests SOURCES test_requests.c LIBRARIES layer_support)
+vkrefit_add_test(layer_settings SOURCES test_settings.c ${PROJECT_SOURCE_DIR}/layer/settings.c
+                 LIBRARIES layer_support)
+vkrefit_add_test(layer_memory SOURCES test_memory.c LIBRARIES layer_support THREADS)
+vkrefit_long_run(conformance layer_threads COMMAND test_layer_memory DRIVERS swiftshader lavapipe)
+
+add_library(android_layer MODULE ${PROJECT_SOURCE_DIR}/layer/platform.c)
+target_link_libraries(android_layer PRIVATE vkrefit_layer_objects vkrefit_static)
+target_compile_definitions(android_layer PRIVATE __ANDROID__)
+target_include_directories(android_layer PRIVATE android)
+set_target_properties(android_layer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+vkrefit_add_test(layer_android SOURCES test_android.c LIBRARIES layer_support)
+target_include_directories(test_layer_android PRIVATE android)
+target_compile_definitions(test_layer_android PRIVATE ANDROID_LIBRARY="$<TARGET_FILE:android_layer>")
+set_target_properties(test_layer_android PROPERTIES ENABLE_EXPORTS ON)
+add_dependencies(test_layer_android android_layer)

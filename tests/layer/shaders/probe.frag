@@ -1,0 +1,8 @@
+#version 460
+#extension GL_GOOGLE_include_directive : require
+#include "probe.glsl"
+
+void main()
+{
+    probe();
+}

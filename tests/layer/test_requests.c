@@ -1,0 +1,232 @@
+/* What the layer asks of the device beneath it, and which commands it intercepts. */
+#include "recorder.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define QUIET " log_file=/dev/null"
+
+static recorder r;
+
+static void core_features_are_translated(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *settings;
+        bool native, asks;
+        VkBool32 float64, int64; /* as the driver gets them */
+    } cases[] = {
+        {"", false, true, VK_FALSE, VK_FALSE},
+        {"", true, true, VK_TRUE, VK_TRUE},
+        {"", true, false, VK_TRUE, VK_TRUE},
+        {"fp64=force", true, true, VK_FALSE, VK_TRUE},
+        {"fp64=force int64=off", true, false, VK_FALSE, VK_TRUE},
+        {"fp64=force int64=force", true, true, VK_FALSE, VK_FALSE},
+        {"fp64=off int64=off", true, false, VK_FALSE, VK_FALSE},
+        {"fp64=force disable=1", true, true, VK_TRUE, VK_TRUE},
+    };
+    for (size_t i = 0; i < 2 * TEST_COUNT(cases); i++) {
+        const VkPhysicalDeviceFeatures2 asked = {.sType =
+                                                     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
+                                                 .features = {.logicOp = VK_TRUE,
+                                                              .shaderFloat64 = cases[i / 2].asks,
+                                                              .shaderInt64 = cases[i / 2].asks}};
+        TEST_VK(
+            recorder_open_instance(&r, &(struct recorder_params){.settings = cases[i / 2].settings,
+                                                                 .native = cases[i / 2].native}));
+        TEST_VK(recorder_open_device(
+            &r, i % 2 ? (VkDeviceCreateInfo){.pNext = READ_ONLY(asked)}
+                      : (VkDeviceCreateInfo){.pEnabledFeatures = READ_ONLY(asked.features)}));
+        assert_int_equal(r.enabled.shaderFloat64, cases[i / 2].float64);
+        assert_int_equal(r.enabled.shaderInt64, cases[i / 2].int64);
+        assert_true(r.enabled.logicOp);
+        recorder_close(&r);
+    }
+}
+
+static void unknown_structures_arrive_from_either_side(void **state)
+{
+    (void)state;
+    for (uint64_t before = 0; before < 2; before++) {
+        VkPhysicalDeviceFeatures2 asked = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
+                                           .features.shaderFloat64 = VK_TRUE};
+        const struct unknown_structure unknown = {UNKNOWN_TYPE, before ? READ_ONLY(asked) : NULL,
+                                                  .payload = 5 + before};
+        asked.pNext = (void *)READ_ONLY(unknown);
+        TEST_VK(recorder_open_instance(&r, &(struct recorder_params){0}));
+        TEST_VK(recorder_open_device(
+            &r, (VkDeviceCreateInfo){.pNext = before ? asked.pNext : READ_ONLY(asked)}));
+        assert_int_equal(seen.unknown_payload, 5 + before);
+        recorder_close(&r);
+    }
+}
+
+static void uncovered_extensions_are_hidden_while_emulating(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *settings;
+        uint32_t count;
+    } cases[] = {
+        {"log=info" QUIET, 4}, {"log=info fp64=force" QUIET, 3}, {"log=info int64=force" QUIET, 2}};
+    for (size_t i = 0; i < TEST_COUNT(cases); i++) {
+        TEST_VK(recorder_open_instance(
+            &r, &(struct recorder_params){.settings = cases[i].settings, .native = true}));
+        PFN_vkEnumerateDeviceExtensionProperties list =
+            INSTANCE_CALL(&r, vkEnumerateDeviceExtensionProperties);
+        VkExtensionProperties extensions[4];
+        uint32_t count = 0;
+        TEST_VK(list(r.physical, NULL, &count, NULL));
+        assert_int_equal(count, cases[i].count);
+        TEST_VK(list(r.physical, NULL, &count, extensions));
+        assert_string_equal(extensions[count - 1].extensionName, "VK_EXT_of_the_future");
+        assert_int_equal(recorder_heard("hiding VK_AMDX_shader_enqueue"), i > 0);
+
+        const VkDeviceCreateInfo info = {.enabledExtensionCount = 1,
+                                         .ppEnabledExtensionNames =
+                                             (const char *[]){"VK_AMDX_shader_enqueue"}};
+        assert_int_equal(recorder_open_device(&r, info),
+                         i ? VK_ERROR_EXTENSION_NOT_PRESENT : VK_SUCCESS);
+        count = 1;
+        if (i)
+            assert_int_equal(list(r.physical, NULL, &count, extensions), VK_INCOMPLETE);
+        recorder_close(&r);
+    }
+}
+
+static void withheld_features_are_refused(void **state)
+{
+    (void)state;
+    const VkPhysicalDeviceShaderAtomicFloatFeaturesEXT atomics = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT,
+        .shaderSharedFloat64Atomics = VK_TRUE};
+    TEST_VK(recorder_open_instance(
+        &r, &(struct recorder_params){.settings = "fp64=force" QUIET, .native = true}));
+    assert_int_equal(recorder_open_device(&r, (VkDeviceCreateInfo){.pNext = &atomics}),
+                     VK_ERROR_FEATURE_NOT_PRESENT);
+    assert_true(recorder_heard("shaderSharedFloat64Atomics"));
+    recorder_close(&r);
+}
+
+static bool intercepts(const char *name)
+{
+    return r.get_device_proc(r.device, name) != recorder_command(r.instance, name);
+}
+
+static void only_what_is_needed_is_intercepted(void **state)
+{
+    (void)state;
+    static const char *const never[] = {
+        "vkCmdDraw",     "vkCmdDrawIndexedIndirect", "vkCmdDrawMeshTasksEXT",  "vkCmdTraceRaysKHR",
+        "vkCmdDispatch", "vkCmdDispatchIndirect",    "vkCmdBindPipeline",      "vkCmdPushConstants",
+        "vkQueueSubmit", "vkQueueSubmit2",           "vkCmdBindVertexBuffers", "vkQueuePresentKHR"};
+    static const struct {
+        const char *settings;
+        bool pipelines, vertex_input;
+    } cases[] = {{"fp64=force", true, true},
+                 {"", true, false},
+                 {"optimize=false", false, false},
+                 {"fp64=force disable=1", false, false}};
+    for (size_t i = 0; i < TEST_COUNT(cases); i++) {
+        recorder_open(&r, &(struct recorder_params){.settings = cases[i].settings,
+                                                    .native = true,
+                                                    .lacks = "vkCreateRayTracingPipelinesKHR"});
+        for (size_t k = 0; k < TEST_COUNT(never); k++)
+            assert_false(intercepts(never[k]));
+        assert_int_equal(intercepts("vkCreateComputePipelines"), cases[i].pipelines);
+        assert_int_equal(intercepts("vkCmdSetVertexInputEXT"), cases[i].vertex_input);
+        assert_null(DEVICE_CALL(&r, vkCreateRayTracingPipelinesKHR));
+        assert_null(INSTANCE_CALL(&r, vkCreateRayTracingPipelinesKHR));
+        recorder_close(&r);
+    }
+}
+
+/* Gives the checksum of what the driver got, or 0 if the pipeline was refused. */
+static uint64_t send(const char *settings, bool native, const char *shader)
+{
+    recorder_open(&r, &(struct recorder_params){.settings = settings, .native = native});
+    VkComputePipelineCreateInfo info =
+        probe_compute_info(recorder_module(&r, probe_code(shader)), 0, VK_NULL_HANDLE);
+    if (strstr(shader, "float"))
+        info.stage.pSpecializationInfo = NULL;
+    VkPipeline pipeline;
+    VkResult result = recorder_compute(&r, 1, &info, &pipeline);
+    recorder_destroy_module(&r, info.stage.module);
+    recorder_close(&r);
+    return result == VK_SUCCESS ? seen.stages->code : 0;
+}
+
+static void each_setting_changes_what_is_sent(void **state)
+{
+    (void)state;
+    static const char *const settings[] = {"",
+                                           "strip=true",
+                                           "optimize=false",
+                                           "fp64=force",
+                                           "fp64=force optimize=false",
+                                           "fp64=force precision=fast",
+                                           "fp64=force precision=f32"};
+    uint64_t sent[TEST_COUNT(settings)];
+    for (size_t i = 0; i < TEST_COUNT(settings); i++) {
+        sent[i] = send(settings[i], true, "comp");
+        assert_int_not_equal(sent[i], 0);
+        for (size_t k = 0; k < i; k++)
+            assert_int_not_equal(sent[i], sent[k]);
+    }
+    test_code floats = probe_code("comp.float");
+    assert_int_equal(send("optimize=false", false, "comp.float"),
+                     recorder_checksum(floats.words, floats.size));
+}
+
+static void doubles_never_reach_a_device_without_them(void **state)
+{
+    (void)state;
+    assert_int_equal(send("fp64=off" QUIET, false, "comp"), 0);
+    assert_true(recorder_heard("fp64 is off"));
+}
+
+/* What an application keeps between runs is valid only under the same settings. */
+static void saved_shaders_are_tied_to_the_settings(void **state)
+{
+    (void)state;
+    static const char *const settings[] = {"", "precision=f32", "disable=1", "log=error"};
+    uint8_t marks[TEST_COUNT(settings)][VK_UUID_SIZE] = {0};
+    for (size_t i = 0; i < TEST_COUNT(settings); i++) {
+        recorder_open(&r, &(struct recorder_params){.settings = settings[i]});
+        VkPhysicalDeviceShaderModuleIdentifierPropertiesEXT identifiers = {
+            .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MODULE_IDENTIFIER_PROPERTIES_EXT};
+        VkPhysicalDeviceProperties2 properties = {.pNext = &identifiers};
+#ifdef VK_KHR_pipeline_binary
+        VkPhysicalDeviceShaderObjectPropertiesEXT objects = {
+            .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_OBJECT_PROPERTIES_EXT};
+        identifiers.pNext = &objects;
+#endif
+        INSTANCE_CALL(&r, vkGetPhysicalDeviceProperties2)(r.physical, &properties);
+        memcpy(marks[i], identifiers.shaderModuleIdentifierAlgorithmUUID, VK_UUID_SIZE);
+#ifdef VK_KHR_pipeline_binary
+        VkPipelineBinaryKeyKHR key;
+        TEST_VK(DEVICE_CALL(&r, vkGetPipelineKeyKHR)(r.device, NULL, &key));
+        assert_memory_equal(objects.shaderBinaryUUID, marks[i], VK_UUID_SIZE);
+        assert_memory_equal(key.key, marks[i], VK_UUID_SIZE);
+#endif
+        recorder_close(&r);
+    }
+    assert_memory_not_equal(marks[0], marks[1], sizeof *marks);
+    assert_memory_not_equal(marks[0], marks[2], sizeof *marks);
+    assert_memory_equal(marks[0], marks[3], sizeof *marks);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(core_features_are_translated),
+        cmocka_unit_test(unknown_structures_arrive_from_either_side),
+        cmocka_unit_test(uncovered_extensions_are_hidden_while_emulating),
+        cmocka_unit_test(withheld_features_are_refused),
+        cmocka_unit_test(only_what_is_needed_is_intercepted),
+        cmocka_unit_test(each_setting_changes_what_is_sent),
+        cmocka_unit_test(doubles_never_reach_a_device_without_them),
+        cmocka_unit_test(saved_shaders_are_tied_to_the_settings),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
