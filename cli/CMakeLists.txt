@@ -23,12 +23,15 @@ file(RELATIVE_PATH data_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL
 
 # `run` checks its options with the layer's own parser. `devices` opens the loader at run time.
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_executable(vkrefit ${sources} spirv_names.c ../layer/settings.c)
-target_include_directories(vkrefit PRIVATE . ../layer)
-target_include_directories(vkrefit SYSTEM PRIVATE ${VKREFIT_SPIRV_HEADERS}
+add_library(vkrefit_cli_objects OBJECT ${sources} spirv_names.c ../layer/settings.c)
+target_include_directories(vkrefit_cli_objects PRIVATE . ../layer)
+target_include_directories(vkrefit_cli_objects SYSTEM PRIVATE ${VKREFIT_SPIRV_HEADERS}
                            ${PROJECT_BINARY_DIR}/layer/include)
-target_compile_definitions(vkrefit PRIVATE _GNU_SOURCE _FILE_OFFSET_BITS=64
+target_compile_definitions(vkrefit_cli_objects PRIVATE _GNU_SOURCE _FILE_OFFSET_BITS=64
                            INSTALLED_DATA_FOLDER="${data_folder}")
+target_link_libraries(vkrefit_cli_objects PRIVATE vkrefit_static vkrefit_cjson)
+
+add_executable(vkrefit $<TARGET_OBJECTS:vkrefit_cli_objects>)
 target_link_libraries(vkrefit PRIVATE vkrefit_static vkrefit_cjson m ${CMAKE_DL_LIBS})
 
 if(NOT VKREFIT_INSTALL)

@@ -15,6 +15,7 @@ if(WIN32)
     list(JOIN functions "\n" functions)
     file(CONFIGURE OUTPUT vkrefit.def CONTENT "EXPORTS\n${functions}\n")
     target_sources(vkrefit_shared PRIVATE ${PROJECT_BINARY_DIR}/vkrefit.def)
+    target_link_options(vkrefit_shared PRIVATE -static-libgcc)
 endif()
 
 if(TARGET VkLayer_vkrefit)

@@ -13,7 +13,7 @@ set_source_files_properties(${CMOCKA_SOURCE}/src/cmocka.c PROPERTIES COMPILE_OPT
     COMPILE_DEFINITIONS "HAVE_SIGNAL_H;HAVE_STRINGS_H;HAVE_INTTYPES_H;HAVE_MALLOC_H")
 target_include_directories(test_api PRIVATE ${CMOCKA_SOURCE}/include)
 target_link_libraries(test_api PRIVATE vkrefit::shared Threads::Threads)
-target_link_options(test_api PRIVATE $<$<PLATFORM_ID:Windows>:LINKER:-Bstatic,-lpthread,-Bdynamic>)
+target_link_options(test_api PRIVATE $<$<PLATFORM_ID:Windows>:-static>)
 set_target_properties(test_api PROPERTIES RUNTIME_OUTPUT_DIRECTORY vkrefit/bin)
 
 # Scripts that start each program as if it were native.
