@@ -7,6 +7,7 @@ import struct
 import subprocess
 import tempfile
 import threading
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Mapping, Optional, Sequence, Union
@@ -61,13 +62,21 @@ def _filter(data: bytes, *command: str, output: bool = True) -> bytes:
         return result.read_bytes() if output else b""
 
 
+def _offer_as_seed(code: bytes) -> bytes:
+    """./dev fuzz collects the tests' shaders this way."""
+    if folder := os.environ.get("TEST_SAVE_SHADERS"):
+        Path(folder, f"{zlib.crc32(code):08x}.spv").write_bytes(code)
+    return code
+
+
 def compile_glsl(text: str, stage: str = "comp", env: str = "vulkan1.1",
                  flags: Sequence[str] = ()) -> bytes:
-    return _filter(text.encode(), "glslangValidator", "-S", stage, "--target-env", env, *flags)
+    return _offer_as_seed(
+        _filter(text.encode(), "glslangValidator", "-S", stage, "--target-env", env, *flags))
 
 
 def assemble(text: str, env: str = "vulkan1.1", flags: Sequence[str] = ()) -> bytes:
-    return _filter(text.encode(), "spirv-as", "--target-env", env, *flags)
+    return _offer_as_seed(_filter(text.encode(), "spirv-as", "--target-env", env, *flags))
 
 
 def disassemble(code: bytes, flags: Sequence[str] = ()) -> str:
