@@ -21,6 +21,15 @@ vkrefit_test_program(bench_rewrite SOURCES bench_rewrite.c
                      LIBRARIES bench_support corpus_support ${CMAKE_DL_LIBS})
 vkrefit_add_benchmark(rewrite bench_rewrite ${ggml})
 
+vkrefit_test_program(bench_scaling SOURCES bench_scaling.c
+                     LIBRARIES bench_support corpus_support shapes)
+vkrefit_add_benchmark(scaling bench_scaling)
+
+vkrefit_test_program(bench_creation SOURCES bench_creation.c LIBRARIES bench_support corpus_support)
+if(ggml)
+    vkrefit_add_benchmark(creation bench_creation ${ggml} DRIVERS lavapipe swiftshader)
+endif()
+
 file(GLOB groups CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(group IN LISTS groups)
     cmake_path(GET group PARENT_PATH folder)

@@ -153,11 +153,10 @@ static void compare_with_spirv_opt(const corpus *modules)
         their_seconds += bench_cpu_seconds() - start;
         our_seconds[round] = time_whole(&ours, modules);
     }
-    print_speed((bench_result){.measure = "Parse and rewrite",
-                               .peer = "spirv-opt",
-                               .must = ">=60",
-                               .aim = ">=100"},
-                modules, bench_median(our_seconds, SLOW_ROUNDS), their_seconds);
+    print_speed(
+        (bench_result){
+            .measure = "Parse and rewrite", .peer = "spirv-opt", .must = ">=60", .aim = ">=100"},
+        modules, bench_median(our_seconds, SLOW_ROUNDS), their_seconds);
 #else
     warnx("%s: spirv-opt is left out, as this SPIRV-Tools has no C interface to it", modules->name);
 #endif
@@ -205,8 +204,9 @@ int main(int argc, char **argv)
 {
     bool alone = argc > 1 && !strcmp(argv[1], "--alone");
     if (argc < 2 + alone)
-        errx(2, "usage: bench_rewrite [--alone] (FOLDER | LIBRARY.so)...\n"
-                "  --alone   for profiling: no validation and no peer");
+        errx(77, "no modules to time; name some with ./dev bench --corpus FOLDER\n"
+                 "usage: bench_rewrite [--alone] (FOLDER | LIBRARY.so)...\n"
+                 "  --alone   for profiling: no validation and no peer");
     const bench_peer *peer = alone ? NULL : load_peer();
     for (int i = 1 + alone; i < argc; i++) {
         corpus modules = corpus_load(argv[i], 1);

@@ -24,6 +24,7 @@ vkrefit_test_program(check_corpus SOURCES check_corpus.c LIBRARIES corpus_suppor
 
 set(ggml ${VKREFIT_DEPS_DIR}/ggml/lib/libggml-vulkan.so)
 if(EXISTS ${ggml})
+    vkrefit_add_test(corpus COMMAND check_corpus --every 67 ${ggml} CURRENT)
     vkrefit_long_run(conformance corpus COMMAND check_corpus ${ggml} CURRENT)
 else()
     vkrefit_leave_out(corpus)

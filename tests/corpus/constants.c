@@ -6,7 +6,8 @@
 
 static const uint32_t *find_scalar_type(const uint32_t *words, size_t size, uint32_t id)
 {
-    EACH_INSTRUCTION (at, words, size) {
+    EACH_INSTRUCTION(at, words, size)
+    {
         uint32_t op = *at & SpvOpCodeMask;
         if (op >= SpvOpTypeBool && op <= SpvOpTypeFloat && at[1] == id)
             return at;
@@ -34,7 +35,8 @@ void constants_find(spec_constants *constants, const uint32_t *words, size_t siz
 {
     uint32_t targets[MOST_CONSTANTS], ids[MOST_CONSTANTS], decorated = 0;
     constants->count = constants->given_count = 0;
-    EACH_INSTRUCTION (at, words, size) {
+    EACH_INSTRUCTION(at, words, size)
+    {
         uint32_t op = *at & SpvOpCodeMask;
         if (op == SpvOpFunction)
             break;

@@ -13,10 +13,10 @@ enum {
     for (const uint32_t *at = (words) + 5; (at) < (words) + (size) / 4; (at) += *(at) >> 16)
 
 typedef struct spec_constant {
-    uint32_t id;        /* SpecId */
-    uint32_t position;  /* of its instruction, in words */
-    uint32_t type_op;   /* OpTypeBool, OpTypeInt or OpTypeFloat */
-    uint32_t size;      /* in bytes, as Vulkan passes it */
+    uint32_t id;       /* SpecId */
+    uint32_t position; /* of its instruction, in words */
+    uint32_t type_op;  /* OpTypeBool, OpTypeInt or OpTypeFloat */
+    uint32_t size;     /* in bytes, as Vulkan passes it */
     bool is_signed;
     uint64_t initially; /* the default's bits */
 } spec_constant;
