@@ -14,11 +14,21 @@ test_device *open_device_in(const precision *in)
     return device;
 }
 
+/* Each operation of the family has a row of results. */
+static size_t rows_before(unsigned family, unsigned operation_index)
+{
+    size_t rows = 0;
+    for (unsigned i = 0; i < operation_index; i++)
+        rows += operations[i].family == family;
+    return rows;
+}
+
 machine *machine_create(test_device *device, test_code code, uint32_t family)
 {
     machine *m = test_alloc(sizeof *m);
     m->buffers[0] = test_buffer_create(device, NULL, BATCH * sizeof(operands), 0);
-    m->buffers[1] = test_buffer_create(device, NULL, BATCH * sizeof(uint64_t), 0);
+    size_t rows = rows_before(family, operation_count);
+    m->buffers[1] = test_buffer_create(device, NULL, rows * BATCH * sizeof(uint64_t), 0);
     m->inputs = m->buffers[0].data;
     VkSpecializationMapEntry entry = {0, 0, sizeof family};
     m->compute = test_compute_create(
@@ -26,8 +36,6 @@ machine *machine_create(test_device *device, test_code code, uint32_t family)
                     .code = code,
                     .specialization = &(VkSpecializationInfo){1, &entry, sizeof family, &family},
                     .bindings = {{.buffers = &m->buffers[0]}, {.buffers = &m->buffers[1]}},
-                    .push = &m->chosen,
-                    .push_size = sizeof m->chosen,
                 });
     return m;
 }
@@ -41,12 +49,16 @@ void machine_destroy(machine *m)
     free(m);
 }
 
-const uint64_t *machine_run(machine *m, unsigned operation_index, unsigned count)
+void machine_run(machine *m, unsigned count)
 {
-    m->chosen = operation_index;
     m->compute.params.groups[0] = (count + GROUP_SIZE - 1) / GROUP_SIZE;
     test_compute_dispatch(&m->compute);
-    return m->buffers[1].data;
+}
+
+const uint64_t *machine_results(const machine *m, unsigned operation_index)
+{
+    const uint64_t *results = m->buffers[1].data;
+    return results + BATCH * rows_before(operations[operation_index].family, operation_index);
 }
 
 static vkrefit_output *lowered(test_code code, uint32_t family, const precision *in)

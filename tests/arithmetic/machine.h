@@ -4,14 +4,9 @@
 
 #include "operations.h"
 
-enum {
-    BATCH = 102400
-};
-
 typedef struct machine {
     test_buffer buffers[2];
     operands *inputs; /* BATCH of them */
-    uint32_t chosen;
     test_compute compute;
 } machine;
 
@@ -21,8 +16,9 @@ test_device *open_device_in(const precision *in);
 machine *machine_create(test_device *device, test_code code, uint32_t family);
 void machine_destroy(machine *m);
 
-/* The results for at least the first `count` inputs, valid until the next run. */
-const uint64_t *machine_run(machine *m, unsigned operation_index, unsigned count);
+/* Runs all the family's operations on at least the first `count` inputs. */
+void machine_run(machine *m, unsigned count);
+const uint64_t *machine_results(const machine *m, unsigned operation_index);
 
 /* The family's code, already lowered, with each float divide and inverse square root scaled by
  * `factor`, as on a device that does not round them correctly. */

@@ -10,9 +10,8 @@
 
 layout(local_size_x = GROUP_SIZE) in;
 layout(constant_id = 0) const uint FAMILY = 0;
-layout(push_constant) uniform Push { uint chosen; };
 layout(binding = 0) readonly buffer Operands { uvec2 operands[][3]; };
-layout(binding = 1) writeonly buffer Results { uvec2 results[]; };
+layout(binding = 1) writeonly buffer Results { uvec2 results[][BATCH]; };
 
 // Instructions that GLSL has no words for.
 struct UnsignedProduct { uint64_t low, high; };
@@ -43,19 +42,15 @@ void main()
 {
     uint at = gl_GlobalInvocationID.x;
     uvec2 bits = operands[at][0], c64 = operands[at][2];
-    uint64_t u = pack64(bits), v = pack64(operands[at][1]), w = pack64(c64), result = 0;
+    uint64_t u = pack64(bits), v = pack64(operands[at][1]), w = pack64(c64);
     int64_t i = int64_t(u), j = int64_t(v);
     double a = uint64BitsToDouble(u), b = uint64BitsToDouble(v), c = uint64BitsToDouble(w), whole;
     float f = uintBitsToFloat(bits.x);
-    uint mode = uint(v) & 3, index = 0;
+    uint mode = uint(v) & 3, row = 0;
     int power;
 
 #define OPERATION(name, family, measure, device, host) \
     if (family == FAMILY)                              \
-        if (index == chosen)                           \
-            result = uint64_t(device);                 \
-    index++;
+        results[row++][at] = unpack32(uint64_t(device));
 #include "operations.def"
-
-    results[at] = unpack32(result);
 }

@@ -41,7 +41,8 @@ unsigned check_pitfalls(machine *m, unsigned family, const precision *in)
         if (rows[i].in != in || operations[index].family != family)
             continue;
         m->inputs[0] = (operands){bits_of(rows[i].a), bits_of(rows[i].b), 0};
-        uint64_t got = *machine_run(m, index, 1);
+        machine_run(m, 1);
+        uint64_t got = *machine_results(m, index);
         if (!is_same_result(&operations[index], got, bits_of(rows[i].wanted))) {
             print_error("%s %s(%a, %a) gave %a, not %a\n", in->name, rows[i].operation, rows[i].a,
                         rows[i].b, double_of(got), rows[i].wanted);

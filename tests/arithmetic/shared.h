@@ -15,6 +15,7 @@
 #define DIVISIONS 9
 
 #define GROUP_SIZE 64
+#define BATCH 16384 /* cases in one dispatch */
 
 #define TWO_31 LITERAL(2147483648.0)
 #define TWO_63 LITERAL(9223372036854775808.0)

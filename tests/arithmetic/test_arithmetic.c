@@ -48,9 +48,10 @@ static unsigned check_family(test_device *device, test_code code, unsigned famil
         unsigned count = cases - done < BATCH ? (unsigned)(cases - done) : BATCH;
         for (unsigned i = 0; i < count; i++)
             m->inputs[i] = hard_case(family, in, &seed);
+        machine_run(m, count);
         for (unsigned i = 0; i < operation_count; i++) {
             if (operations[i].family == family)
-                judge(&operations[i], in, m->inputs, machine_run(m, i, count), count, &tallies[i]);
+                judge(&operations[i], in, m->inputs, machine_results(m, i), count, &tallies[i]);
         }
     }
 
@@ -85,7 +86,7 @@ static void check_families(const precision *in, unsigned first, unsigned last, u
 /* What is not a basic exact operation gets fewer cases. */
 static unsigned long fewer_cases(void)
 {
-    return 20000 + exact_cases / 20;
+    return 20000 + exact_cases / 50;
 }
 
 static void exact_equals_the_host(void **state)

@@ -70,7 +70,8 @@ uvec2 fusedMultiplyAdd(uvec2 a, uvec2 b, uvec2 c)
     uint shift;
     total = normalize128(total, shift);
     int exponent = max(firstExponent, addend.exponent) + 2 - int(shift);
-    uvec2 result = roundToDouble(shiftRight(total.zw, 1), 9, total.x | total.y | total.z & 1, exponent);
+    uint sticky = total.x | total.y | (total.z & 1);
+    uvec2 result = roundToDouble(shiftRight(total.zw, 1), 9, sticky, exponent);
     result = withSign(result, (swapped ? c.y : productSign) ^ changesSign);
     result.y = total.w == 0 ? productSign & c.y & SIGN : result.y;
     return max(by.large.y, magnitude(c).y) < INFINITE ? result : nonfiniteFma(a, b, c);
