@@ -48,7 +48,7 @@ endif()
 
 # ./dev conformance installs these two.
 set(clients ${VKREFIT_DEPS_DIR}/clients)
-if(EXISTS ${clients}/lib/libwgpu_native.so)
+if(VKREFIT_CURRENT_TOOLCHAIN AND EXISTS ${clients}/lib/libwgpu_native.so)
     vkrefit_test_program(wgpu-doubles SOURCES wgpu_doubles.c
                          LIBRARIES ${clients}/lib/libwgpu_native.so)
     file(COPY ${clients}/include/webgpu.h ${clients}/include/wgpu.h DESTINATION wgpu)
