@@ -27,10 +27,9 @@ typedef enum vkr_op_flag {
     VKR_SPEC_CONSTANT = 1 << 4,
     VKR_PURE = 1 << 5, /* does nothing but give its result */
     VKR_TERMINATOR = 1 << 6,
-    VKR_NOTE = 1 << 7,      /* a name or decoration of the ID in word 1 */
-    VKR_FOLDABLE = 1 << 8,  /* of a class that constant folding looks at */
-    VKR_LANDMARK = 1 << 12, /* bounds a block or function, has no place in one, or needs a look */
-    VKR_LOOKS_AHEAD = 1 << 13, /* its operands may be defined later */
+    VKR_NOTE = 1 << 7,         /* a name or decoration of the ID in word 1 */
+    VKR_FOLDABLE = 1 << 8,     /* of a class that constant folding looks at */
+    VKR_LOOKS_AHEAD = 1 << 12, /* its operands may be defined later */
     /* The parser sets these on single instructions. */
     VKR_NAMES_FUNCTION = 1 << 9, /* an operand is a function */
     VKR_DEBUG_INFO = 1 << 10,    /* a non-semantic extended instruction, other than printf */
@@ -49,10 +48,12 @@ typedef struct vkr_op_info {
     uint32_t id_mask; /* of a plain instruction of 32 words */
     uint16_t flags;
     uint16_t operands; /* index into vkr_operand_codes */
-    uint32_t name;     /* index into vkr_op_names */
+    uint16_t name;     /* index into vkr_op_names */
     uint8_t min_words;
     uint8_t plain_words; /* where the tail starts */
     uint8_t tail;
+    uint8_t result_word; /* 0 if it has no result */
+    bool is_landmark;    /* it bounds a block or a function, has no place in one, or needs a look */
 } vkr_op_info;
 
 /* An operand list is a run of codes that ends in VKR_OPERAND_END. */

@@ -34,6 +34,7 @@ TERMINATORS = {"OpBranch", "OpBranchConditional", "OpSwitch", "OpReturn", "OpRet
 NOTES = {"OpName", "OpMemberName", "OpDecorate", "OpDecorateId", "OpDecorateString",
          "OpMemberDecorate", "OpMemberDecorateString", "OpMemberDecorateIdEXT"}
 LANDMARK_CLASSES = {"Type-Declaration", "Constant-Creation", "Annotation", "Mode-Setting"}
+DECLARATION_PREFIXES = ("OpType", "OpConstant", "OpSpecConstant")
 LANDMARKS = TERMINATORS | NOTES | {
     "OpFunction", "OpFunctionParameter", "OpFunctionEnd", "OpFunctionCall", "OpLabel", "OpString",
     "OpLine", "OpExtension", "OpExtInstImport", "OpExtInst", "OpExtInstWithForwardRefsKHR"}
@@ -58,8 +59,6 @@ def op_flags(instruction: Json) -> str:
         "TERMINATOR": name in TERMINATORS,
         "NOTE": name in NOTES,
         "FOLDABLE": has_result and group in FOLDABLE_CLASSES,
-        "LANDMARK": group in LANDMARK_CLASSES or name in LANDMARKS
-        or name.startswith(("OpType", "OpConstant", "OpSpecConstant")),
         "LOOKS_AHEAD": name in LOOKS_AHEAD,
     }
     return " | ".join(f"VKR_{flag}" for flag, is_set in flags.items() if is_set) or "0"
@@ -109,8 +108,13 @@ class Tables:
         operands = instruction.get("operands", [])
         mask, plain_words, tail = self.plain_form(operands)
         min_words = 1 + sum("quantifier" not in operand for operand in operands)
+        kinds = [operand["kind"] for operand in operands]
+        result_word = 1 + kinds.index("IdResult") if "IdResult" in kinds else 0
+        is_landmark = (instruction["class"] in LANDMARK_CLASSES
+                       or instruction["opname"] in LANDMARKS
+                       or instruction["opname"].startswith(DECLARATION_PREFIXES))
         return (f"{{{mask:#x}u, {op_flags(instruction)}, {self.operand_list(operands)}, {name}, "
-                f"{min_words}, {plain_words}, VKR_TAIL_{tail}}}")
+                f"{min_words}, {plain_words}, VKR_TAIL_{tail}, {result_word}, {int(is_landmark)}}}")
 
     def plain_words(self, values: dict[int, list[Json]], parts: list[int]) -> int:
         if any(part not in values for part in parts):

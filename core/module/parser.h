@@ -15,7 +15,8 @@ typedef struct vkr_parser {
     uint32_t *words;
     uint32_t bound;
     const vkr_id **pages;
-    vkr_list landmarks; /* the instructions that are VKR_LANDMARK */
+    vkr_list landmarks; /* see vkr_op_info */
+    vkr_list code;      /* the landmarks from the first function on */
     uint32_t *position;
     vkr_function *functions;
     uint32_t label_count;

@@ -38,10 +38,9 @@ static bool decode(vkr_parser *p, vkr_id id, uint32_t case_words)
     }
 }
 
-static bool scan_slowly(vkr_parser *p, vkr_id id, const vkr_op_info *info)
+VKR_RARE static bool scan_slowly(vkr_parser *p, vkr_id id, const vkr_op_info *info)
 {
     vkr_inst *inst = &p->ir->insts[id];
-    p->ir->parsed_count = id + 1;
     if (!info->min_words)
         return vkr_give_up(p, "it has an instruction with opcode", inst->op);
     if (inst->op != SpvOpSwitch || vkr_word_count(p->ir, id) < info->min_words)
@@ -51,9 +50,8 @@ static bool scan_slowly(vkr_parser *p, vkr_id id, const vkr_op_info *info)
     return true;
 }
 
-static vkr_id *add_result(vkr_parser *p, vkr_id id, uint32_t result)
+VKR_RARE static vkr_id *add_result(vkr_parser *p, vkr_id id, uint32_t result)
 {
-    p->ir->parsed_count = id + 1;
     if (result == 0 || result >= p->bound)
         VKR_INVALID(p, id, "its result is outside the ID bound %u", p->bound);
     const vkr_id **page = &p->pages[result >> VKR_PAGE_BITS];
@@ -72,49 +70,50 @@ static void start_scan(vkr_parser *p)
     p->pages = VKR_NEW_RAW(ir->arena, const vkr_id *, page_count);
     for (uint32_t i = 0; i < page_count; i++)
         p->pages[i] = empty_page;
-    const uint32_t *words = p->words + VKR_HEADER_WORDS, *end = p->words + ir->input_words;
-    for (uint32_t length; words < end; words += length, count++) {
+    const uint32_t *words = p->words + VKR_HEADER_WORDS;
+    for (size_t left = ir->input_words - VKR_HEADER_WORDS, length; left; left -= length, count++) {
         length = words[0] >> SpvWordCountShift;
-        if (length - 1 >= (size_t)(end - words))
+        if (length - 1 >= left)
             refuse_length(p, words);
+        words += length;
     }
-    ir->count = ir->capacity = count;
+    ir->count = ir->capacity = ir->parsed_count = count;
     ir->insts = VKR_NEW_RAW(ir->arena, vkr_inst, count);
     ir->insts[0] = vkr_nothing;
     vkr_list_reserve(ir->arena, &p->landmarks, count);
 }
 
+static inline void record_result(vkr_parser *p, vkr_id id, uint32_t result)
+{
+    const vkr_id *page =
+        result && result < p->bound ? p->pages[result >> VKR_PAGE_BITS] : empty_page;
+    vkr_id *entry = (vkr_id *)&page[result % VKR_PAGE_SIZE];
+    if (__builtin_expect(page == empty_page || *entry, 0))
+        entry = add_result(p, id, result);
+    *entry = id;
+}
+
 bool vkr_scan(vkr_parser *p)
 {
     start_scan(p);
-    const uint32_t *words = p->words + VKR_HEADER_WORDS, last_result = p->bound - !!p->bound;
-    const vkr_id **pages = p->pages;
+    const uint32_t *words = p->words + VKR_HEADER_WORDS;
     vkr_inst *inst = p->ir->insts + 1;
     vkr_id *landmark = p->landmarks.items;
     for (vkr_id id = 1, count = p->ir->count; id < count; id++, inst++) {
-        uint32_t length = words[0] >> SpvWordCountShift, op = words[0] & SpvOpCodeMask;
-        const vkr_op_info *info = vkr_op_lookup(op);
-        unsigned flags = info->flags;
-        *inst = (vkr_inst){words, 0, (uint16_t)op, (uint16_t)flags};
+        uint32_t length = words[0] >> SpvWordCountShift;
+        const vkr_op_info *info = vkr_op_lookup(words[0] & SpvOpCodeMask);
+        *inst = (vkr_inst){words, 0, (uint16_t)words[0], info->flags};
         if (vkr_is_plain(info, words, length))
             inst->id_mask = vkr_plain_mask(info, length);
         else if (!scan_slowly(p, id, info))
             return false;
-        if (flags & VKR_HAS_RESULT) {
-            uint32_t result = words[1 + (flags & VKR_HAS_TYPE)];
-            const vkr_id *page =
-                result - 1 < last_result ? pages[result >> VKR_PAGE_BITS] : empty_page;
-            vkr_id *entry = (vkr_id *)&page[result % VKR_PAGE_SIZE];
-            if (__builtin_expect(page == empty_page || *entry, 0))
-                entry = add_result(p, id, result);
-            *entry = id;
-        }
         *landmark = id;
-        landmark += (flags & VKR_LANDMARK) != 0;
+        landmark += info->is_landmark;
+        if (info->result_word)
+            record_result(p, id, words[info->result_word]);
         words += length;
     }
     p->landmarks.count = (uint32_t)(landmark - p->landmarks.items);
-    p->ir->parsed_count = p->ir->count;
     return true;
 }
 
@@ -133,7 +132,7 @@ static bool may_refer_forward(const vkr_ir *ir, vkr_id user, uint32_t index, vkr
 }
 
 /* For an operand that is not plainly in scope. */
-static vkr_id resolve(vkr_parser *p, vkr_id user, uint32_t index, const vkr_scope *scope)
+VKR_RARE static vkr_id resolve(vkr_parser *p, vkr_id user, uint32_t index, const vkr_scope *scope)
 {
     vkr_ir *ir = p->ir;
     uint32_t number = vkr_words(ir, user)[index];
@@ -164,7 +163,7 @@ void vkr_decode_switch(vkr_parser *p, vkr_id id)
             VKR_INVALID(p, id, "ID %u is undefined", at.id);
 }
 
-static void renumber_long(vkr_parser *p, vkr_id id, const vkr_scope *scope)
+VKR_RARE static void renumber_long(vkr_parser *p, vkr_id id, const vkr_scope *scope)
 {
     if (vkr_op(p->ir, id) == SpvOpSwitch)
         return;
@@ -173,29 +172,41 @@ static void renumber_long(vkr_parser *p, vkr_id id, const vkr_scope *scope)
             ((uint32_t *)at.words)[at.index] = resolve(p, id, at.index, scope);
 }
 
-void vkr_renumber(vkr_parser *p, vkr_id first, vkr_id end, vkr_scope scope)
+/* Most operands come earlier, so the range that is ruled out is the functions before this one. */
+static inline void renumber(vkr_parser *p, vkr_id first, vkr_id end, const vkr_scope *scope,
+                            uint32_t foreign_count)
 {
     const vkr_inst *insts = p->ir->insts;
     const vkr_id **pages = p->pages;
     const uint32_t bound = p->bound;
-    const vkr_id foreign = scope.first_function,
-                 ahead = scope.start < scope.end ? scope.end : p->ir->count;
-    const uint32_t foreign_count = scope.start - foreign;
+    const vkr_id foreign = scope->first_function,
+                 ahead = scope->start < scope->end ? scope->end : p->ir->count;
     for (vkr_id id = first; id < end; id++) {
-        uint32_t *words = (uint32_t *)insts[id].words;
-        unsigned flags = insts[id].flags;
-        vkr_id last = (flags & VKR_LOOKS_AHEAD ? ahead : id) - 1;
-        for (uint32_t mask = insts[id].id_mask; mask; mask &= mask - 1) {
-            uint32_t *word = words + __builtin_ctz(mask), number = *word;
-            vkr_id operand =
-                number < bound ? pages[number >> VKR_PAGE_BITS][number % VKR_PAGE_SIZE] : 0;
+        const vkr_inst *inst = &insts[id];
+        uint32_t *words = (uint32_t *)inst->words;
+        vkr_id last = (inst->flags & VKR_LOOKS_AHEAD ? ahead : id) - 1;
+        for (uint32_t mask = inst->id_mask; mask; mask &= mask - 1) {
+            size_t index = (unsigned)__builtin_ctz(mask);
+            uint32_t number = words[index];
+            vkr_id operand = __builtin_expect(number < bound, 1)
+                                 ? pages[number >> VKR_PAGE_BITS][number % VKR_PAGE_SIZE]
+                                 : 0;
             if (__builtin_expect(operand - 1 >= last || operand - foreign < foreign_count, 0))
-                operand = resolve(p, id, (uint32_t)(word - words), &scope);
-            *word = operand;
+                operand = resolve(p, id, (uint32_t)index, scope);
+            words[index] = operand;
         }
         if (__builtin_expect(words[0] >= 33u << SpvWordCountShift, 0))
-            renumber_long(p, id, &scope);
-        if ((flags & VKR_HAS_TYPE) && !(insts[words[1]].flags & VKR_TYPE))
+            renumber_long(p, id, scope);
+        if ((inst->flags & VKR_HAS_TYPE) && !(insts[words[1]].flags & VKR_TYPE))
             VKR_INVALID(p, id, "its result type is not a type");
     }
+}
+
+void vkr_renumber(vkr_parser *p, vkr_id first, vkr_id end, vkr_scope scope)
+{
+    /* The first function and the declarations get a loop with one test less. */
+    if (scope.start == scope.first_function)
+        renumber(p, first, end, &scope, 0);
+    else
+        renumber(p, first, end, &scope, scope.start - scope.first_function);
 }

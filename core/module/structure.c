@@ -196,12 +196,17 @@ static void read_blocks(vkr_parser *p, vkr_function *function, const vkr_id *lan
 static vkr_id find_functions(vkr_parser *p)
 {
     vkr_ir *ir = p->ir;
-    uint32_t count = 0;
-    VKR_EACH_ID (id, p->landmarks)
+    /* Nearly all declarations are landmarks, and none is wanted here. */
+    vkr_list *landmarks = &p->landmarks;
+    uint32_t count = 0, first = 0;
+    while (first < landmarks->count && vkr_op(ir, landmarks->items[first]) != SpvOpFunction)
+        first++;
+    p->code = (vkr_list){landmarks->items + first, landmarks->count - first, 0};
+    VKR_EACH_ID (id, p->code)
         count += vkr_op(ir, id) == SpvOpFunction;
     ir->functions = p->functions = VKR_NEW(ir->arena, vkr_function, count);
     vkr_function *open = NULL;
-    VKR_EACH_ID (id, p->landmarks) {
+    VKR_EACH_ID (id, p->code) {
         if (vkr_op(ir, id) == SpvOpFunction && !open) {
             p->position[id] = ir->function_count;
             open = &p->functions[ir->function_count++];
@@ -234,7 +239,7 @@ bool vkr_read_structure(vkr_parser *p)
     vkr_id first_function = find_functions(p);
     if (!read_declarations(p, first_function))
         return false;
-    const vkr_id *landmark = p->landmarks.items;
+    const vkr_id *landmark = p->code.items;
     for (uint32_t i = 0; i < ir->function_count; i++) {
         vkr_function *function = &p->functions[i];
         if (vkr_op(ir, function->id - 1) == SpvOpLine) {
@@ -244,7 +249,7 @@ bool vkr_read_structure(vkr_parser *p)
         while (*landmark <= function->id)
             landmark++;
         vkr_renumber(p, function->id, function->end,
-                     (vkr_scope){first_function, function->id + 1, function->end});
+                     (vkr_scope){first_function, function->id, function->end});
         read_blocks(p, function, landmark);
         vkr_id next = i + 1 < ir->function_count ? function[1].id : ir->count;
         if (next > function->end + 1 && !read_between_functions(p, function->end + 1, next))

@@ -121,7 +121,7 @@ static void mark_all_code(vkr_optimizer *opt, marker *m)
                 mark(m, id);
 }
 
-static void mark_function(const vkr_optimizer *opt, marker *m, vkr_id id)
+VKR_RARE static void mark_function(const vkr_optimizer *opt, marker *m, vkr_id id)
 {
     const vkr_ir *ir = &opt->ir;
     const vkr_function_state *state = &opt->functions[ir->position[id]];
@@ -130,6 +130,34 @@ static void mark_function(const vkr_optimizer *opt, marker *m, vkr_id id)
             mark(m, parameter);
     for (uint32_t i = state->first_root; i < state->end_root; i++)
         mark(m, opt->roots.items[i]);
+}
+
+static void follow(const vkr_optimizer *opt, marker m, const vkr_id *stack)
+{
+    const vkr_ir *ir = &opt->ir;
+    const vkr_inst *insts = ir->insts;
+    const vkr_needs *needs = opt->needs;
+    /* In the order of marking, so that one step need not wait for the one before. */
+    const uint32_t needs_count = opt->needs_count;
+    for (const vkr_id *next = stack; next < m.top; next++) {
+        vkr_id id = *next;
+        vkr_inst inst = insts[id];
+        for (vkr_operand_cursor at = vkr_operands(&inst); vkr_next_operand(&at);)
+            mark(&m, at.id);
+        vkr_needs more = needs[id < needs_count ? id : 0];
+        if (!m.live[more.header])
+            mark(&m, more.header);
+        if (more.also)
+            mark(&m, more.also);
+        if (inst.op == SpvOpLabel) {
+            for (uint32_t at = opt->flow[ir->position[id]].exits; at; at = opt->exits.items[at - 1])
+                mark(&m, opt->exits.items[at - 2]);
+        } else if (inst.op == SpvOpFunction) {
+            marker copy = m;
+            mark_function(opt, &copy, id);
+            m.top = copy.top;
+        }
+    }
 }
 
 void vkr_mark(vkr_optimizer *opt)
@@ -146,28 +174,7 @@ void vkr_mark(vkr_optimizer *opt)
     if (!opt->options.prune)
         mark_all_code(opt, &start);
 
-    marker m = start;
-    const vkr_inst *insts = ir->insts;
-    const vkr_needs *needs = opt->needs;
-    /* In the order of marking, so that one step need not wait for the one before. */
-    const uint32_t needs_count = opt->needs_count;
-    for (const vkr_id *next = stack; next < m.top; next++) {
-        vkr_id id = *next;
-        vkr_inst inst = insts[id];
-        for (vkr_operand_cursor at = vkr_operands(&inst); vkr_next_operand(&at);)
-            mark(&m, at.id);
-        vkr_needs more = needs[id < needs_count ? id : 0];
-        mark(&m, more.header);
-        mark(&m, more.also);
-        if (inst.op == SpvOpLabel) {
-            for (uint32_t at = opt->flow[ir->position[id]].exits; at; at = opt->exits.items[at - 1])
-                mark(&m, opt->exits.items[at - 2]);
-        } else if (inst.op == SpvOpFunction) {
-            marker copy = m;
-            mark_function(opt, &copy, id);
-            m.top = copy.top;
-        }
-    }
+    follow(opt, start, stack);
     opt->live[0] = false;
     /* The stack has room for all of the body. */
     ir->sections[VKR_BODY] = (vkr_list){stack, 0, ir->count + 1};

@@ -20,6 +20,7 @@ void vkr_optimize(vkr_arena *arena, const vkr_ir *source, const vkr_locals *loca
     vkr_mark(&opt);
     vkr_lay_out_functions(&opt);
     vkr_sweep(&opt);
+    vkr_hide_negative_indices(&opt);
     vkr_trim_capabilities(&opt);
     if (source->has_forward_pointers)
         vkr_sort_globals(&opt.ir);
