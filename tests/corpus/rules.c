@@ -1,12 +1,13 @@
 #include "rules.h"
 
+#include <spirv-tools/libspirv.h>
 #include <stdio.h>
 #include <string.h>
 
 const char *rules_broken(vulkan_rules rules, const uint32_t *words, size_t size)
 {
     static char message[400];
-    spv_context context = spvContextCreate(rules.environment);
+    spv_context context = spvContextCreate((spv_target_env)rules.environment);
     spv_validator_options options = spvValidatorOptionsCreate();
     spvValidatorOptionsSetScalarBlockLayout(options, rules.scalar_layout);
     spvValidatorOptionsSetFriendlyNames(options, false);

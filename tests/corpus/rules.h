@@ -2,11 +2,13 @@
 #ifndef RULES_H
 #define RULES_H
 
-#include <spirv-tools/libspirv.h>
 #include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
 
 typedef struct vulkan_rules {
-    spv_target_env environment;
+    unsigned
+        environment; /* an spv_target_env: in Debian 12, only one file may include its header */
     bool scalar_layout;
 } vulkan_rules;
 

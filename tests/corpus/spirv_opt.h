@@ -2,6 +2,7 @@
 #ifndef SPIRV_OPT_H
 #define SPIRV_OPT_H
 
+#if HAVE_SPIRV_OPT
 #include <spirv-tools/libspirv.h>
 
 /* Runs the passes that do vkrefit's job, with the interface preserved and the validator off.
@@ -10,5 +11,6 @@ spv_binary spirv_opt_specialize(const uint32_t *words, size_t size);
 
 /* Only freezes constants and folds their expressions, as a validation layer does. */
 spv_binary spirv_opt_freeze(const uint32_t *words, size_t size);
+#endif
 
 #endif
