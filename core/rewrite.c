@@ -177,6 +177,7 @@ vkrefit_status vkrefit_module_rewrite(const vkrefit_module *module,
         return status;
     vkr_arena_init(&arena, job.params.allocator ? job.params.allocator : &module->arena.allocator,
                    module->arena.footprint);
+    arena.footprint = module->arena.footprint;
     /* The output is allocated last, so no failure leaves one behind. */
     status = vkr_arena_run(&arena, rewrite, &job, error);
     vkr_arena_release(&arena);

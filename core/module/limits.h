@@ -10,7 +10,8 @@ enum {
     /* A pass may add this many words, and so many more for each word that it was given. */
     VKR_GROWTH_ALLOWANCE_WORDS = 4 << 20,
     VKR_GROWTH_FACTOR = 16,
-    VKR_MAX_ARENA_BYTES = 768 << 20,
+    /* For a module and one call on it together. */
+    VKR_MAX_ARENA_BYTES = 640 << 20,
 };
 
 #endif

@@ -62,6 +62,14 @@ static void link_notes(vkr_ir *ir, vkr_section section)
     }
 }
 
+static void link_all_notes(vkr_ir *ir)
+{
+    memset(ir->notes, 0, ir->count * sizeof *ir->notes);
+    vkr_drop_repeated_decorations(ir);
+    link_notes(ir, VKR_NAMES);
+    link_notes(ir, VKR_DECORATIONS);
+}
+
 static void check_entry_points(vkr_parser *p)
 {
     vkr_ir *ir = p->ir;
@@ -83,12 +91,14 @@ static bool index_module(vkr_parser *p)
     if (!vkr_read_structure(p))
         return false;
     check_entry_points(p);
-    /* The landmarks have served, and their list has room for every ID. */
-    ir->notes = memset(p->landmarks.items, 0, ir->count * sizeof *ir->notes);
-    link_notes(ir, VKR_NAMES);
-    link_notes(ir, VKR_DECORATIONS);
     vkr_order_blocks(p);
-    vkr_expand_groups(p);
+    /* The landmarks have served, and their list has room for every ID. */
+    ir->notes = p->landmarks.items;
+    link_all_notes(ir);
+    if (p->group_uses.count) {
+        vkr_expand_groups(p);
+        link_all_notes(ir);
+    }
     return true;
 }
 

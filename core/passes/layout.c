@@ -82,7 +82,8 @@ static void close_block(layout *l)
         return;
     put_merge(l, 0);
     vkr_id terminator = ir->blocks[l->open_block].terminator;
-    if (vkr_op(ir, terminator) == SpvOpBranch)
+    if (vkr_op(ir, terminator) == SpvOpBranch &&
+        ir->position[vkr_words(ir, terminator)[1]] == l->open_target)
         put(l, terminator);
     else
         put_new(l, SpvOpBranch, VKR_WORDS(ir->blocks[l->open_target].label));

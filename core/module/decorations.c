@@ -1,6 +1,8 @@
-/* Decoration groups are expanded once, so that no pass need know of them. */
+/* Decoration groups are expanded and repeats dropped once, so that no pass need know of them. */
 #include "module/builder.h"
 #include "module/parser.h"
+
+#include <xxhash.h>
 
 static void copy_decoration(vkr_ir *ir, vkr_list *operands, vkr_id note, vkr_id target,
                             uint32_t member)
@@ -40,4 +42,37 @@ void vkr_expand_groups(vkr_parser *p)
             }
         }
     }
+}
+
+static bool is_repeat(vkr_ir *ir, vkr_id *table, uint32_t mask, vkr_id note)
+{
+    const uint32_t *words = vkr_words(ir, note);
+    /* The target, and the decoration or the member with its decoration. */
+    const uint32_t key[] = {words[1], words[2] << 16 ^ vkr_word(ir, note, 3)};
+    for (uint32_t at = (uint32_t)XXH3_64bits(key, sizeof key);; at++) {
+        vkr_id *slot = &table[at & mask];
+        if (!*slot) {
+            *slot = note;
+            return false;
+        }
+        const uint32_t *other = vkr_words(ir, *slot);
+        if (other[1] == words[1] && other[0] == words[0]) {
+            if (memcmp(other, words, vkr_word_count(ir, note) * sizeof *words) == 0)
+                return true;
+            vkr_spend_words(ir, 1);
+        }
+    }
+}
+
+void vkr_drop_repeated_decorations(vkr_ir *ir)
+{
+    vkr_list *list = &ir->sections[VKR_DECORATIONS];
+    uint32_t size = 8, kept = 0;
+    while (size < 3 * list->count)
+        size *= 2;
+    vkr_id *table = VKR_NEW(ir->arena, vkr_id, size);
+    VKR_EACH_ID (note, *list)
+        if (!is_repeat(ir, table, size - 1, note))
+            list->items[kept++] = note;
+    list->count = kept;
 }
