@@ -193,6 +193,8 @@ static vkrl_scalar read_split(vkrl_context *c, const vkrl_place *place)
 {
     const vkrl_cell *cell = &place->cells[place->cell];
     vkrl_place bits = in_variable(place, cell->variable);
+    if (!cell->number)
+        return vkrl_from_bits(c, place->layout->is_dual, load(c, &bits, c->bits_type));
     vkrl_place number = in_variable(place, cell->number);
     vkrl_scalar scalar = {.bits = load(c, &bits, c->bits_type), .may_lack_bits = true};
     scalar.number = load(c, &number, vkr_number_type(c->arithmetic));
@@ -273,8 +275,9 @@ static void write_split(vkrl_context *c, const vkrl_place *place, vkrl_scalar sc
     const vkrl_cell *cell = &place->cells[place->cell];
     vkrl_place bits = in_variable(place, cell->variable);
     vkrl_place number = in_variable(place, cell->number);
-    store(c, &bits, vkrl_carried_bits(c, scalar));
-    store(c, &number, scalar.number);
+    store(c, &bits, cell->number ? vkrl_carried_bits(c, scalar) : vkrl_to_bits(c, scalar));
+    if (cell->number)
+        store(c, &number, scalar.number);
 }
 
 void vkrl_write_scalars(vkrl_context *c, const vkrl_place *place, const vkrl_scalar *scalars)

@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+enum {
+    SPIRV_1_5 = 0x10500
+};
+
 _Noreturn void vkrl_invalid(const vkrl_context *c, const char *why)
 {
     vkr_fail_at(c->source, c->at, VKREFIT_ERROR_INVALID_MODULE, "%s", why);
@@ -52,6 +56,19 @@ bool vkrl_is_decorated(const vkrl_context *c, vkr_id id, SpvDecoration decoratio
 {
     vkrl_spend_on_notes(c, id);
     return vkr_find_decoration(c->source, id, VKR_NO_MEMBER, decoration) != 0;
+}
+
+void vkrl_allow_pointer_bitcasts(vkrl_context *c)
+{
+    static const char name[] = "SPV_KHR_physical_storage_buffer";
+    if (c->source->version >= SPIRV_1_5 || c->allows_pointer_bitcasts)
+        return;
+    c->allows_pointer_bitcasts = true;
+    VKR_EACH_ID (id, c->out->sections[VKR_EXTENSIONS])
+        if (strcmp(vkr_string(c->out, id, 1), name) == 0)
+            return;
+    /* The older EXT extension cannot reach an address without 64-bit integers. */
+    vkrl_add_string(c, VKR_EXTENSIONS, SpvOpExtension, name);
 }
 
 static bool is_member_note(SpvOp op)

@@ -64,6 +64,8 @@ vkr_id vkrl_operand(const vkrl_context *c, vkr_id id, uint32_t word);
 bool vkrl_is_from_set(const vkrl_context *c, vkr_id id, const char *name);
 /* Adds an instruction whose one operand is a string. */
 vkr_id vkrl_add_string(vkrl_context *c, vkr_section section, SpvOp op, const char *text);
+/* Allows bitcasts between pointers and bits. */
+void vkrl_allow_pointer_bitcasts(vkrl_context *c);
 /* Counts a search of the notes of `id` as work, so that no module can ask for endless ones. */
 void vkrl_spend_on_notes(const vkrl_context *c, vkr_id id);
 bool vkrl_is_decorated(const vkrl_context *c, vkr_id id, SpvDecoration decoration);

@@ -2,12 +2,6 @@
 #include "lower/formula.h"
 #include "lower/instructions.h"
 
-#include <string.h>
-
-enum {
-    SPIRV_1_5 = 0x10500
-};
-
 vkr_id vkrl_extend(vkrl_context *c, vkr_id word, bool is_signed)
 {
     word = vkrl_bitcast(c, c->uint_type, word);
@@ -113,19 +107,6 @@ static vkrl_numbers resize_integer(vkrl_context *c, vkr_id id, bool is_signed)
         x.at[i] = vkrl_width_of(c, id) == 64 ? vkrl_extend(c, x.at[i], is_signed)
                                              : vkrl_word(c, x.at[i], 0);
     return x;
-}
-
-void vkrl_allow_pointer_bitcasts(vkrl_context *c)
-{
-    static const char name[] = "SPV_KHR_physical_storage_buffer";
-    if (c->source->version >= SPIRV_1_5 || c->allows_pointer_bitcasts)
-        return;
-    c->allows_pointer_bitcasts = true;
-    VKR_EACH_ID (id, c->out->sections[VKR_EXTENSIONS])
-        if (strcmp(vkr_string(c->out, id, 1), name) == 0)
-            return;
-    /* The older EXT extension cannot reach an address without 64-bit integers. */
-    vkrl_add_string(c, VKR_EXTENSIONS, SpvOpExtension, name);
 }
 
 static bool is_pointer(const vkrl_context *c, vkr_id id)

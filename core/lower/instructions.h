@@ -50,8 +50,6 @@ bool vkrl_lower_by_narrowing(vkrl_context *c, vkr_id id);
 void vkrl_reinterpret(vkrl_context *c, vkr_id id, vkr_id operand);
 /* The doubles, in the precision's form, that equal the floats of any width at `word`. */
 vkrl_numbers vkrl_doubles_at(vkrl_context *c, vkr_id id, uint32_t word);
-/* Allows bitcasts between pointers and bits. */
-void vkrl_allow_pointer_bitcasts(vkrl_context *c);
 /* The bits of a 64-bit integer with the value of a uint or an int. */
 vkr_id vkrl_extend(vkrl_context *c, vkr_id word, bool is_signed);
 

@@ -5,6 +5,7 @@
 enum {
     SPIRV_1_4 = 0x10400,
     MAX_MEMBERS = 16383,
+    DECORATION_ARRAY_STRIDE_ID = 5124,
 };
 
 /* The member decorations that lay out a matrix. */
@@ -67,6 +68,7 @@ vkrl_form vkrl_form_of_storage(const vkrl_context *c, SpvStorageClass storage)
     case SpvStorageClassStorageBuffer:
     case SpvStorageClassPhysicalStorageBuffer:
     case SpvStorageClassShaderRecordBufferKHR:
+    case SpvStorageClassUniformConstant: /* a descriptor heap */
         return VKRL_STORAGE;
     case SpvStorageClassWorkgroup:
         return c->has_explicit_workgroup_layout ? VKRL_STORAGE : VKRL_SHARED;
@@ -105,14 +107,19 @@ static vkrl_layout *new_sequence(vkrl_context *c, vkrl_kind kind, vkrl_form form
     return layout;
 }
 
-/* A runtime array if `length` is 0. */
-static vkr_id array_type(vkrl_context *c, vkr_id element, vkr_id length, uint32_t stride)
+/* A runtime array if `length` is 0. It has the stride of `layout`, unless that is NULL. */
+static vkr_id array_type(vkrl_context *c, vkr_id element, vkr_id length, const vkrl_layout *layout)
 {
     const uint32_t operands[] = {element, length};
     vkr_id type = vkr_add(c->out, VKR_GLOBALS, length ? SpvOpTypeArray : SpvOpTypeRuntimeArray, 0,
                           operands, length ? 2 : 1);
-    if (stride)
-        vkr_decorate(c->out, type, VKR_NO_MEMBER, VKR_WORDS(SpvDecorationArrayStride, stride));
+    if (layout && layout->stride)
+        vkr_decorate(c->out, type, VKR_NO_MEMBER,
+                     VKR_WORDS(SpvDecorationArrayStride, layout->stride));
+    if (layout && is_explicit(layout->form))
+        VKR_EACH_NOTE (note, c->source, layout->source)
+            if (vkrl_read_note(c, note).decoration == DECORATION_ARRAY_STRIDE_ID)
+                vkrl_copy_note(c, note, type, VKR_NO_MEMBER);
     return vkr_intern(c->out, type);
 }
 
@@ -125,8 +132,9 @@ static bool has_bare_types(const vkrl_context *c)
 static void make_array(vkrl_context *c, vkrl_layout *layout, const vkrl_layout *element,
                        vkr_id length)
 {
-    layout->type = array_type(c, element->type, length, layout->stride);
-    layout->bare = has_bare_types(c) ? array_type(c, element->bare, length, 0) : layout->type;
+    vkrl_spend_on_notes(c, layout->source);
+    layout->type = array_type(c, element->type, length, layout);
+    layout->bare = has_bare_types(c) ? array_type(c, element->bare, length, NULL) : layout->type;
 }
 
 /* The offset of a member of a flat vector or matrix, whose members are in the order of memory. */
@@ -215,7 +223,6 @@ static const vkrl_layout *lay_out_matrix(vkrl_context *c, vkr_id type, vkrl_form
 static const vkrl_layout *lay_out_array(vkrl_context *c, vkr_id type, const vkrl_layout *element)
 {
     vkrl_layout *layout = new_sequence(c, VKRL_ARRAY, element->form, type, element);
-    vkrl_spend_on_notes(c, type);
     if (is_explicit(layout->form))
         layout->stride =
             vkr_decoration_value(c->source, type, VKR_NO_MEMBER, SpvDecorationArrayStride, 0);

@@ -184,6 +184,43 @@ static void lower_array_length(vkrl_context *c, vkr_id id, bool is_untyped)
     vkrl_set_numbers(c, id, &length);
 }
 
+/* It may not point to an array, so there is one for each component of a vector. */
+static void lower_raw_chain(vkrl_context *c, vkr_id id)
+{
+    enum {
+        OFFSET = 3,
+        MAX_OPERANDS = 5
+    };
+    vkrl_place place = vkrl_pointee(c, vkrl_operand(c, id, 3), pointee_type(c, id));
+    place.held = place.layout = vkrl_layout_of(c, pointee_type(c, id), VKRL_STORAGE);
+    if (place.layout->kind > VKRL_VECTOR)
+        vkrl_invalid(c, "the result does not point to a scalar or a vector");
+    uint32_t operands[MAX_OPERANDS] = {place.base, 0, 0, 0, vkr_word(c->source, id, 7)};
+    for (uint32_t i = 1; i <= OFFSET; i++)
+        operands[i] = vkrl_plain(c, vkrl_operand(c, id, 3 + i));
+    vkr_id type = vkrl_pointer_type(c, vkr_type_of(c->source, id),
+                                    place.layout->element ? place.layout->element : place.layout);
+    vkrl_cell *cells = VKR_NEW(c->arena, vkrl_cell, place.layout->cells);
+    for (uint32_t i = 0; i < place.layout->cells; i++) {
+        if (i)
+            operands[OFFSET] = VKRL_EMIT(c, SpvOpIAdd, c->uint_type, operands[OFFSET],
+                                         vkrl_u32(c, VKRL_SCALAR_BYTES));
+        cells[i].variable = vkr_add(c->out, VKR_BODY, VKRL_OP_RAW_ACCESS_CHAIN, type, operands,
+                                    MAX_OPERANDS - !operands[MAX_OPERANDS - 1]);
+        if (place.is_non_uniform || vkrl_is_decorated(c, id, SpvDecorationNonUniform))
+            vkr_decorate(c->out, cells[i].variable, VKR_NO_MEMBER,
+                         VKR_WORDS(SpvDecorationNonUniform));
+    }
+    c->entries[id].output = cells->variable;
+    if (place.layout->kind == VKRL_VECTOR)
+        vkrl_set_place(c, id,
+                       &(vkrl_place){.home = VKRL_IN_VARIABLES,
+                                     .storage = place.storage,
+                                     .layout = place.layout,
+                                     .held = place.layout,
+                                     .cells = cells});
+}
+
 bool vkrl_lower_memory(vkrl_context *c, vkr_id id)
 {
     uint32_t op = vkr_op(c->source, id);
@@ -212,6 +249,9 @@ bool vkrl_lower_memory(vkrl_context *c, vkr_id id)
     case VKRL_OP_UNTYPED_PTR_ACCESS_CHAIN:
     case VKRL_OP_UNTYPED_IN_BOUNDS_PTR_ACCESS_CHAIN:
         lower_chain(c, id, op >= VKRL_OP_UNTYPED_ACCESS_CHAIN, true);
+        return true;
+    case VKRL_OP_RAW_ACCESS_CHAIN:
+        lower_raw_chain(c, id);
         return true;
     case SpvOpArrayLength:
     case VKRL_OP_UNTYPED_ARRAY_LENGTH:

@@ -104,6 +104,8 @@ static void enter_member(vkrl_context *c, vkrl_place *place, vkrl_index index)
 static void enter_cells(vkrl_context *c, vkrl_place *place, vkrl_index index)
 {
     const vkrl_layout *layout = place->layout;
+    if (index.id && place->home == VKRL_IN_VARIABLES)
+        vkrl_invalid(c, "the base cannot be indexed");
     if (index.id)
         place->choices =
             new_step(c, (vkrl_step){place->choices, index, layout->count, layout->cell_stride});
@@ -194,5 +196,7 @@ vkr_id vkrl_pointer_as(vkrl_context *c, const vkrl_place *place, vkr_id pointer_
         return place->base;
     if (place->storage != SpvStorageClassPhysicalStorageBuffer)
         vkrl_unsupported(c, "a variable pointer to a 64-bit matrix or into a uniform block");
-    return vkrl_bitcast(c, pointer_type, place->base);
+    /* SwiftShader crashes on a bitcast from one pointer to another. */
+    vkrl_allow_pointer_bitcasts(c);
+    return vkrl_bitcast(c, pointer_type, vkrl_bitcast(c, c->bits_type, place->base));
 }

@@ -11,12 +11,13 @@ enum {
     VKRL_OP_UNTYPED_PTR_ACCESS_CHAIN = 4423,
     VKRL_OP_UNTYPED_IN_BOUNDS_PTR_ACCESS_CHAIN = 4424,
     VKRL_OP_UNTYPED_ARRAY_LENGTH = 4425,
+    VKRL_OP_RAW_ACCESS_CHAIN = 5398,
 };
 
 typedef enum vkrl_home {
     VKRL_IN_VALUE,
     VKRL_IN_MEMORY,
-    VKRL_IN_VARIABLES, /* a local variable, split so that each form of each double has its own */
+    VKRL_IN_VARIABLES, /* behind a pointer for each scalar, or for each form of each double */
     VKRL_IN_INTERFACE, /* a stage's input or output, split into a variable for each location */
 } vkrl_home;
 
@@ -35,7 +36,7 @@ typedef struct vkrl_step {
 /* The variable that holds one wide scalar or plain part of a split variable. */
 typedef struct vkrl_cell {
     vkr_id variable;
-    vkr_id number; /* in VKRL_IN_VARIABLES, the variable of the other form */
+    vkr_id number; /* in VKRL_IN_VARIABLES, that of the other form, if it is kept */
     uint8_t word;  /* in an interface, where the scalar starts in its vector */
     uint8_t words; /* the size of that vector */
 } vkrl_cell;

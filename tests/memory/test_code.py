@@ -156,6 +156,19 @@ class Code(unittest.TestCase):
         for precision in PRECISIONS:
             self.assertNotRegex(lowered(code, precision), r"OpType(Int|Float) 64")
 
+    @unittest.skipUnless(CURRENT_TOOLCHAIN, "descriptor heaps are newer than the toolchain")
+    def test_doubles_in_a_descriptor_heap_keep_their_offsets(self):
+        text = lowered_glsl("""
+            #extension GL_EXT_descriptor_heap : require
+            #extension GL_EXT_structured_descriptor_heap : require
+            layout(buffer_type) buffer Data { dvec3 v; };
+            resourceheap Heap { Data data; uint n; dvec3 v; } heap;
+            void main() { heap.data.v = heap.v; }""", env="vulkan1.3")
+        heap = re.search(r"OpUntypedAccessChainKHR %\d+ (%\d+)", text)[1]
+        vector = re.search(rf"{heap} = OpTypeStruct .* (%\d+)\n", text)[1]
+        self.assertIn(f"OpMemberDecorateIdEXT {heap} 2 OffsetIdEXT", text)
+        self.assertIn(f"OpDecorate {vector} ArrayStride 8", text)
+
     def test_what_cannot_be_lowered_is_named(self):
         code = compile_glsl(HEADER + """
             #extension GL_EXT_shader_atomic_float : require
