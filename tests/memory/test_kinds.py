@@ -3,10 +3,9 @@ import struct
 import unittest
 
 from comparison import HEADER, Comparison, doubles, ints, noise, replaced
-from testbed import DRIVER, Device, Uniform, compile_glsl
+from testbed import Device, Uniform, compile_glsl
 
 EXACT = ["exact"]
-ON_LAVAPIPE = DRIVER.startswith("lavapipe")
 
 
 def shader(text, env="vulkan1.1"):
@@ -142,36 +141,6 @@ class Kinds(Comparison):
             }"""), [noise(8) + bytes(24)])
         self.assertEqual(result, noise(8) + ints(8, 0) + noise(8) + ints(16, 0))
 
-    @unittest.skipUnless(ON_LAVAPIPE, "SwiftShader has no 8- or 16-bit storage")
-    def test_small_members_beside_doubles(self):
-        self.compare(shader("""
-            struct Mixed { uint8_t a, b; float16_t half_; double d; i16vec3 shorts; };
-            layout(binding = 0, scalar) buffer Data { Mixed items[3]; };
-            void main()
-            {
-                items[0].b = items[1].a;
-                items[0].d = items[1].d;
-                items[0].shorts.y = items[1].shorts.z;
-                items[2] = items[1];
-            }""", "vulkan1.2"), [noise(80)])
-
-    @unittest.skipUnless(ON_LAVAPIPE, "SwiftShader has no explicit workgroup layout")
-    def test_workgroup_blocks_alias_by_offset(self):
-        (result,) = self.compare(shader("""
-            #extension GL_EXT_shared_memory_block : require
-            layout(row_major) shared AsDoubles { float lead; dmat2 m; dvec3 v; } reals;
-            shared AsWords { uvec2 words[12]; };
-            layout(binding = 0) buffer Data { uvec2 given[12]; dmat2 m; dvec3 v; };
-            void main()
-            {
-                for (int i = 0; i < 12; i++)
-                    words[i] = given[i];
-                barrier();
-                m = reals.m;
-                v = reals.v;
-            }""", "vulkan1.2"), [noise(160)])
-        self.assertEqual(result[104:112], result[32:40])
-
     def test_shared_memory_starts_as_zero(self):
         self.compare(shader("""
             #extension GL_EXT_null_initializer : require
@@ -229,6 +198,38 @@ class Kinds(Comparison):
                 values[i] = twice(x.y, counts[i] > 0);
             }"""), [values, ints(0, 3)])
         self.assertEqual(result, noise(8) + doubles([62]))
+
+
+class OptionalFeatures(Comparison):
+    """SwiftShader has none of these."""
+
+    def test_small_members_beside_doubles(self):
+        self.compare(shader("""
+            struct Mixed { uint8_t a, b; float16_t half_; double d; i16vec3 shorts; };
+            layout(binding = 0, scalar) buffer Data { Mixed items[3]; };
+            void main()
+            {
+                items[0].b = items[1].a;
+                items[0].d = items[1].d;
+                items[0].shorts.y = items[1].shorts.z;
+                items[2] = items[1];
+            }""", "vulkan1.2"), [noise(80)])
+
+    def test_workgroup_blocks_alias_by_offset(self):
+        (result,) = self.compare(shader("""
+            #extension GL_EXT_shared_memory_block : require
+            layout(row_major) shared AsDoubles { float lead; dmat2 m; dvec3 v; } reals;
+            shared AsWords { uvec2 words[12]; };
+            layout(binding = 0) buffer Data { uvec2 given[12]; dmat2 m; dvec3 v; };
+            void main()
+            {
+                for (int i = 0; i < 12; i++)
+                    words[i] = given[i];
+                barrier();
+                m = reals.m;
+                v = reals.v;
+            }""", "vulkan1.2"), [noise(160)])
+        self.assertEqual(result[104:112], result[32:40])
 
 
 class Robustness(unittest.TestCase):
