@@ -10,7 +10,7 @@ enum {
 
 /* Walks the instructions of a module whose word counts are sound. */
 #define EACH_INSTRUCTION(at, words, size) \
-    for (const uint32_t *at = (words) + 5; (at) < (words) + (size) / 4; (at) += *(at) >> 16)
+    for (const uint32_t *(at) = (words) + 5; (at) < (words) + (size) / 4; (at) += *(at) >> 16)
 
 typedef struct spec_constant {
     uint32_t id;       /* SpecId */

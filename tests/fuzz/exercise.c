@@ -14,7 +14,7 @@ enum {
 };
 
 typedef struct choices {
-    uint32_t flags : 4, fp64 : 2, int64 : 1, device_features : 2;
+    uint32_t flags : 4, fp64 : 2, int64 : 1;
     uint32_t by_name : 1, by_stage : 1, specialize : 1, misfit : 4, seed : 16;
 } choices;
 
@@ -92,7 +92,6 @@ vkrefit_output *exercise_rewrite(const uint8_t *bytes, size_t size)
         .specialization = &r.specialization,
         .fp64 = (vkrefit_fp64)(r.chosen.fp64 ^ VKREFIT_FP64_EXACT),
         .int64 = (vkrefit_int64)r.chosen.int64,
-        .device_features = r.chosen.device_features,
     };
     vkrefit_output *output;
     vkrefit_error error;

@@ -34,7 +34,7 @@ class Branches(PassTest):
             %rest = OpLabel  OpStore %out %u2  OpBranch %merge
             %else = OpLabel  OpStore %out %u9  OpBranch %merge
             %merge = OpLabel"""), lacks=["uint_9"], counts={"OpSelectionMerge": 1},
-            gives={0: 2, 1: 1})
+                   gives={0: 2, 1: 1})
 
     def test_a_constant_switch_whose_live_case_breaks_from_an_if(self):
         self.check(compute("""OpSelectionMerge %merge None  OpSwitch %N %merge 1 %dead 2 %live
@@ -44,7 +44,7 @@ class Branches(PassTest):
             %break = OpLabel  OpBranch %merge
             %rest = OpLabel  OpStore %out %u2  OpBranch %merge
             %merge = OpLabel"""), has=[r"OpSwitch %\w+ %\w+$"], lacks=["uint_9"],
-            gives={0: 2, 1: 1})
+                   gives={0: 2, 1: 1})
 
     def test_a_constant_switch_falls_through(self):
         shader = compute("""OpSelectionMerge %merge None  OpSwitch %N %default 1 %one 2 %two
@@ -64,7 +64,7 @@ class Branches(PassTest):
             %else = OpLabel  OpStore %out %u2  OpBranch %merge
             %both = OpLabel  OpBranch %head
             %merge = OpLabel"""), valid=False, gives={0: 2, 1: 1},
-            has=[r"(?s)(%\w+) = OpLabel\nOpLoopMerge.*OpBranch \1$|\A(?!.*OpLoopMerge)"])
+                   has=[r"(?s)(%\w+) = OpLabel\nOpLoopMerge.*OpBranch \1$|\A(?!.*OpLoopMerge)"])
 
     def test_a_header_phi_when_the_body_always_breaks(self):
         self.check(compute("""OpBranch %head
@@ -81,6 +81,20 @@ class Branches(PassTest):
             OpLoopMerge %merge %continue None  OpBranchConditional %first %continue %merge
             %continue = OpLabel  %next = OpIAdd %uint %i %u3  OpBranch %head
             %merge = OpLabel  OpStore %out %i"""), gives={0: 3})
+
+    def test_a_loop_that_does_nothing_goes_from_inside_another(self):
+        self.check(compute("""OpBranch %outer
+            %outer = OpLabel  OpStore %out %u1  OpLoopMerge %end %latch None  OpBranch %head
+            %head = OpLabel  %i = OpPhi %uint %u0 %outer %next %continue
+            OpLoopMerge %merge %continue None  OpBranch %test
+            %test = OpLabel  %more = OpULessThan %bool %i %x
+            OpBranchConditional %more %continue %merge
+            %continue = OpLabel  %next = OpIAdd %uint %i %u1  OpBranch %head
+            %merge = OpLabel  OpSelectionMerge %join None  OpBranchConditional %x_set %set %join
+            %set = OpLabel  OpStore %out %u2  OpBranch %end
+            %join = OpLabel  OpBranch %latch
+            %latch = OpLabel  %again = OpIEqual %bool %x %u9  OpBranchConditional %again %outer %end
+            %end = OpLabel"""), counts={"OpLoopMerge": 1}, gives={0: 1, 3: 2})
 
     def test_a_new_dominator_comes_first(self):
         self.check(compute("""OpSelectionMerge %merge None  OpBranchConditional %T %then %merge
@@ -105,14 +119,14 @@ class Branches(PassTest):
     def test_a_collapsed_phi_stays_non_uniform(self):
         self.check(compute(self.COLLAPSING_PHI, notes="OpDecorate %phi NonUniform", head="""
             OpCapability ShaderNonUniform  OpExtension "SPV_EXT_descriptor_indexing" """),
-            has=[r"(?s)OpDecorate (%\w+) NonUniform.*OpStore %\w+ \1$"], gives={4: 5})
+                   has=[r"(?s)OpDecorate (%\w+) NonUniform.*OpStore %\w+ \1$"], gives={4: 5})
 
     def test_a_null_condition_is_false(self):
         self.check(compute("""OpSelectionMerge %merge None  OpBranchConditional %null %then %else
             %then = OpLabel  OpStore %out %u9  OpBranch %merge
             %else = OpLabel  OpStore %out %u2  OpBranch %merge
             %merge = OpLabel""", declare="%null = OpConstantNull %bool"),
-            lacks=["OpBranch", "uint_9"], gives={0: 2})
+                   lacks=["OpBranch", "uint_9"], gives={0: 2})
 
     def test_what_only_a_dead_branch_used_goes(self):
         self.check(compute("""OpSelectionMerge %merge None  OpBranchConditional %F %then %merge
@@ -128,7 +142,45 @@ class Branches(PassTest):
             %dead_function = OpFunction %void None %action  %start = OpLabel
             %cell = OpAccessChain %buffer_uint %dead_variable %u0  OpStore %cell %u9
             OpReturn OpFunctionEnd"""),
-            lacks=["dead", "Binding 5", "Offset 16", "uint_9", "float"], gives={0: 1})
+                   lacks=["dead", "Binding 5", "Offset 16", "uint_9", "float"], gives={0: 1})
+
+
+def counting_loop(body, bound="%x", step="%u1", **rest):
+    """for (i = 0; i < bound; i += step) body; out = 7"""
+    return compute(f"""OpBranch %before  %before = OpLabel  OpBranch %head
+        %head = OpLabel  %i = OpPhi %uint %u0 %before %next %continue
+        %more = OpULessThan %bool %i {bound}
+        OpLoopMerge %merge %continue None  OpBranchConditional %more %body %merge
+        %body = OpLabel  {body}  OpBranch %continue
+        %continue = OpLabel  %next = OpIAdd %uint %i {step}  OpBranch %head
+        %merge = OpLabel  %last = OpAtomicIAdd %uint %out %u1 %u0 %u7""", **rest)
+
+
+class Loops(PassTest):
+    SHARED = "%shared_p = OpTypePointer Workgroup %uint  %shared = OpVariable %shared_p Workgroup"
+
+    def test_a_loop_that_runs_no_times_goes(self):
+        shader = counting_loop("OpStore %out %u9", bound="%N")
+        self.check(shader, "--spec 2=0", lacks=["OpLoopMerge", "uint_9"], gives={0: 7})
+        self.check(shader, "--spec 2=1", gives={0: 16})
+
+    def test_a_counter_with_step_0_is_constant(self):
+        shader = counting_loop("""OpStore %out %i  %stop = OpUGreaterThanEqual %bool %i %x
+            OpBranchConditional %stop %merge %rest  %rest = OpLabel""", bound="%u9", step="%N")
+        self.check(shader, "--spec 2=0", lacks=["OpPhi"], gives={0: 7})
+        self.check(shader, "--spec 2=2", gives={3: 11})
+
+    def test_a_loop_without_effect_goes(self):
+        self.check(counting_loop(""), lacks=["OpLoopMerge"], gives={3: 7})
+
+    def test_a_loop_that_waits_for_another_invocation_stays(self):
+        self.check(counting_loop("%seen = OpLoad %uint %shared", step="%seen", declare=self.SHARED),
+                   has=["OpLoopMerge"])
+
+    def test_a_store_to_shared_memory_goes_only_if_nothing_reads_it(self):
+        self.check(compute("OpStore %shared %x", declare=self.SHARED), lacks=["OpStore"])
+        self.check(compute("""OpStore %shared %x  %r = OpAtomicIAdd %uint %shared %u2 %u0 %u1
+            OpStore %out %r""", declare=self.SHARED), gives={6: 6})
 
 
 class Locals(PassTest):
@@ -139,14 +191,14 @@ class Locals(PassTest):
             OpSelectionMerge %merge None  OpBranchConditional %two %then %merge
             %then = OpLabel  OpStore %v %u5  OpBranch %merge
             %merge = OpLabel  %r = OpLoad %uint %v  OpStore %out %r""", self.VARIABLE),
-            lacks=["OpBranch", "OpVariable .* Function"], gives={0: 5})
+                   lacks=["OpBranch", "OpVariable .* Function"], gives={0: 5})
 
     def test_a_store_on_one_path_is_not_forwarded(self):
         self.check(compute("""OpStore %v %u1
             OpSelectionMerge %merge None  OpBranchConditional %x_set %then %merge
             %then = OpLabel  OpStore %v %u5  OpBranch %merge
             %merge = OpLabel  %r = OpLoad %uint %v  OpStore %out %r""", self.VARIABLE),
-            gives={0: 1, 1: 5})
+                   gives={0: 1, 1: 5})
 
     def test_a_store_that_only_the_next_iteration_reads_stays(self):
         self.check(compute("""OpStore %v %u0  OpBranch %head
@@ -173,6 +225,25 @@ class Locals(PassTest):
             %r = OpLoad %uint %first  OpStore %out %r""", "%a = OpVariable %array_p Function",
                            declare="""%array = OpTypeArray %uint %u2
             %array_p = OpTypePointer Function %array"""), gives={0: 5, 1: 1})
+
+    def test_a_negative_index_that_never_runs_does_not_become_an_invalid_constant(self):
+        self.check(compute("""OpStore %i %K
+            OpSelectionMerge %merge None  OpBranchConditional %x_set %then %merge
+            %then = OpLabel  %index = OpLoad %int %i
+            %cell = OpAccessChain %buffer_uint %data %u0 %index %u0  OpStore %cell %u1
+            OpBranch %merge
+            %merge = OpLabel  OpStore %out %u2""", "%i = OpVariable %int_p Function", declare="""
+            %K = OpSpecConstant %int -1  %int_p = OpTypePointer Function %int"""), gives={0: 2})
+
+    def test_an_unused_call_goes_only_if_it_has_no_effect(self):
+        callee = """%callee = OpFunction %uint None %getter  %start = OpLabel
+            %cell = OpAccessChain %buffer_uint %data %u0 %u0 %u1  {}  OpReturnValue %u1
+            OpFunctionEnd"""
+        for effect, calls, result in [("", 0, 0), ("OpStore %cell %u4", 1, 4)]:
+            self.check(compute("%unused = OpFunctionCall %uint %callee",
+                               declare="%getter = OpTypeFunction %uint",
+                               functions=callee.format(effect)),
+                       counts={"OpFunctionCall": calls}, gives={0: result})
 
     def test_initializers_and_memory_copies_are_stores(self):
         self.check(compute("""OpStore %v %u1  OpCopyMemory %v %w

@@ -17,8 +17,8 @@ LINES = compute("""OpLine %file 10 0  %a = OpIAdd %uint %x %u1
     %file = OpString "a.comp"  OpSource GLSL 450 %file "text"  OpSourceExtension "GL_x"
     OpName %b "product"  OpName %unused "unused"  OpModuleProcessed "flag" """)
 
-PRINTF = compute("%call = OpExtInst %void %printf 1 %format %x  %note = OpExtInst %void %other 5 %x",
-                 notes='%format = OpString "x is %u"', head="""
+PRINTF = compute("""%call = OpExtInst %void %printf 1 %format %x
+    %note = OpExtInst %void %other 5 %x""", notes='%format = OpString "x is %u"', head="""
     OpExtension "SPV_KHR_non_semantic_info"  %other = OpExtInstImport "NonSemantic.Other"
     %printf = OpExtInstImport "NonSemantic.DebugPrintf" """)
 
@@ -73,8 +73,8 @@ class Canonicalize(unittest.TestCase):
 
     def test_a_declaration_has_the_same_number_in_other_modules(self):
         def number_of_seven(body):
-            code = rewrite(assemble(compute(body)), "--canonicalize")
-            return re.search(r"%(\d+) = OpConstant %\d+ 7$", disassemble(code, ["--raw-id"]), re.M)[1]
+            text = disassemble(rewrite(assemble(compute(body)), "--canonicalize"), ["--raw-id"])
+            return re.search(r"%(\d+) = OpConstant %\d+ 7$", text, re.M)[1]
 
         self.assertEqual(number_of_seven("OpStore %out %u7"), number_of_seven(
             "%a = OpIMul %uint %x %u5  %b = OpIAdd %uint %a %u7  OpStore %out %b"))

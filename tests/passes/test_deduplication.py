@@ -61,11 +61,15 @@ class Deduplication(PassTest):
                            declare="%again = OpConstant %uint 2"),
                    counts={"OpConstant %uint 2$": 1})
 
+    def test_repeated_decorations_merge(self):
+        self.check(two_blocks(notes="OpDecorate %a Restrict  OpDecorate %a Restrict"), valid=False,
+                   counts={"Restrict": 1})
+
     def test_zeros_of_either_sign_stay_apart(self):
         self.check(compute("OpStore %v %plus Volatile  OpStore %v %minus Volatile", declare="""
             %plus = OpConstant %float 0  %minus = OpConstant %float -0.0
             %v_p = OpTypePointer Workgroup %float  %v = OpVariable %v_p Workgroup"""),
-            has=["%float 0$", "%float -0$"])
+                   has=["%float 0$", "%float -0$"])
 
     def test_one_decoration_on_two_targets(self):
         self.check(two_blocks(notes="OpDecorate %a Restrict  OpDecorate %b Restrict"),
@@ -76,7 +80,8 @@ class Deduplication(PassTest):
             OpDecorate %one Restrict  %one = OpDecorationGroup  OpGroupDecorate %one %a %b
             OpDecorate %two Coherent  %two = OpDecorationGroup  OpGroupDecorate %two %b
             OpGroupMemberDecorate %two %A 0"""),
-            has=["%a Restrict", "%b Restrict", "%b Coherent", " 0 Coherent"], lacks=["%a Coherent"])
+                   has=["%a Restrict", "%b Restrict", "%b Coherent", " 0 Coherent"],
+                   lacks=["%a Coherent"])
 
     def test_names_of_equal_blocks_are_not_mixed_up(self):
         shader = two_blocks(names="""OpName %A "Left"  OpMemberName %A 0 "left"  OpName %a "a"

@@ -133,7 +133,7 @@ class Compute(PassTest):
     def test_instructions_with_effects_stay_though_their_results_are_unused(self):
         self.check(compute("""%old = OpAtomicIAdd %uint %out %u1 %u0 %u7
             %seen = OpLoad %uint %in Volatile  OpControlBarrier %u2 %u2 %u0"""),
-            has=["OpLoad .* Volatile", "OpControlBarrier"], gives={0: 7})
+                   has=["OpLoad .* Volatile", "OpControlBarrier"], gives={0: 7})
 
     def test_a_call_that_may_discard_stays(self):
         self.check(stage("Fragment", modes=UPPER_LEFT, body="%call = OpFunctionCall %void %discard",

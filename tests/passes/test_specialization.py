@@ -2,8 +2,8 @@
 import struct
 import unittest
 
-from frame import PassTest, compute
-from testbed import assemble, rewrite
+from frame import PassTest, compute, stage
+from testbed import CURRENT_TOOLCHAIN, assemble, rewrite
 
 CHOICE = compute("""
     OpSelectionMerge %merge None  OpBranchConditional %T %then %merge
@@ -34,7 +34,8 @@ class Specialization(PassTest):
         self.check(compute("%sum = OpIAdd %uint %twice %M  OpStore %out %sum",
                            notes="OpDecorate %M SpecId 9", declare="""
             %M = OpSpecConstant %uint 2  %twice = OpSpecConstantOp %uint IMul %N %u2"""),
-            "--keep-specs", spec={2: struct.pack("I", 50), 9: struct.pack("I", 3)}, gives={0: 103})
+                   "--keep-specs", spec={2: struct.pack("I", 50), 9: struct.pack("I", 3)},
+                   gives={0: 103})
 
     def test_no_optimize_folds_nothing(self):
         self.check(CHOICE, "--no-optimize --spec 0=true", has=["OpBranchConditional", "SpecId 2"],
@@ -64,7 +65,7 @@ class Specialization(PassTest):
                     %type = OpType{kind}  %value = OpSpecConstant %type 0
                     %pointer = OpTypePointer Workgroup %type
                     %shared = OpVariable %pointer Workgroup"""),
-                    f"--spec 9={value}", has=[rf"OpConstant %\w+ {shown}$"])
+                           f"--spec 9={value}", has=[rf"OpConstant %\w+ {shown}$"])
 
     def test_quantizing_keeps_infinity_and_nan(self):
         shader = compute("%bits = OpBitcast %uint %half  OpStore %out %bits",
@@ -89,8 +90,8 @@ class Specialization(PassTest):
             %nine = OpSpecConstantOp %uint CompositeExtract %changed 1 2
             %product = OpSpecConstantOp %uint IMul %part %nine
             %picked = OpSpecConstantOp %uint Select %F %u1 %product"""),
-            "--spec 2=3", has=["OpStore .* %uint_27"], lacks=["OpSpec", "Composite %"],
-            gives={0: 27})
+                   "--spec 2=3", has=["OpStore .* %uint_27"], lacks=["OpSpec", "Composite %"],
+                   gives={0: 27})
 
     def test_a_narrow_constant_extends_by_its_own_signedness(self):
         shader = compute("OpStore %a %signed Volatile  OpStore %b %unsigned Volatile",
@@ -112,7 +113,25 @@ class Specialization(PassTest):
             %length = OpSpecConstantOp %uint IAdd %u3 %product  %array = OpTypeArray %uint %length
             %array_p = OpTypePointer Workgroup %array  %cell_p = OpTypePointer Workgroup %uint
             %shared = OpVariable %array_p Workgroup"""),
-            "--spec 2=5", has=["OpTypeArray %uint %uint_38"], gives={37: 4})
+                   "--spec 2=5", has=["OpTypeArray %uint %uint_38"], gives={37: 4})
+
+    def test_an_array_of_length_0_gets_one_element(self):
+        self.check(compute("%all = OpLoad %array %shared Volatile", declare="""
+            %array = OpTypeArray %uint %N  %array_p = OpTypePointer Workgroup %array
+            %shared = OpVariable %array_p Workgroup"""),
+                   "--spec 2=0", has=["OpTypeArray %uint %uint_1$"])
+
+    @unittest.skipUnless(CURRENT_TOOLCHAIN, "older tools lack cooperative matrices")
+    def test_the_local_size_is_defined_before_a_workgroup_s_matrix_type(self):
+        shader = stage("GLCompute", "%v", modes="OpExecutionModeId %main LocalSizeId %size %u1 %u1",
+                       notes="OpDecorate %size SpecId 9", head="""
+            OpCapability CooperativeMatrixKHR  OpCapability VulkanMemoryModel
+            OpExtension "SPV_KHR_cooperative_matrix"  OpMemoryModel Logical Vulkan""", declare="""
+            %size = OpSpecConstant %uint 32
+            %matrix = OpTypeCooperativeMatrixKHR %float %u2 %u8 %u8 %u2
+            %v_p = OpTypePointer Private %matrix  %v = OpVariable %v_p Private""",
+                       body="%all = OpLoad %matrix %v Volatile")
+        self.check(shader, "--spec 9=64", has=["(?s)%uint_64 = .*MatrixKHR"], env="vulkan1.3")
 
     def test_a_branch_on_a_shifted_constant(self):
         for shift, result in [("ShiftLeftLogical", 1), ("ShiftRightLogical", 2)]:

@@ -48,6 +48,7 @@ static const trial trials[] = {
      "control-flow nesting is over the limit"},
     {"growth by decoration groups", shape_groups, 20000, "growth is over the limit"},
     {"growth by lowering", shape_doubling_types, 28, "is over the limit"},
+    {"memory", shape_tiny, VKR_MAX_MODULE_BYTES / 4 - 200, "MiB of memory"},
     {"deep calls", shape_functions, 20000, NULL},
     {"a long chain of constants", shape_constant_chain, 20000, NULL},
     {"many blocks", shape_blocks, 10000, NULL},
