@@ -4,7 +4,8 @@ target_link_libraries(shapes PUBLIC testbed)
 
 vkrefit_add_test(robustness_limits SOURCES test_limits.c LIBRARIES shapes corpus_support)
 target_include_directories(test_robustness_limits PRIVATE ${PROJECT_SOURCE_DIR}/core)
-target_compile_definitions(test_robustness_limits PRIVATE SANITIZED=$<BOOL:${VKREFIT_SANITIZE}>)
+string(LENGTH "${VKREFIT_SANITIZE}" sanitized)
+target_compile_definitions(test_robustness_limits PRIVATE SANITIZED=$<BOOL:${sanitized}>)
 
 vkrefit_add_test(robustness_mutations SOURCES test_mutations.c LIBRARIES fuzz_support corpus_support)
 vkrefit_test_shaders(test_robustness_mutations SOURCES varied.comp varied.vert ENV vulkan1.2)
