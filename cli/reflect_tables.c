@@ -5,9 +5,16 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+static label number_label(uint64_t number)
+{
+    label result = {""};
+    label_append(&result, "%" PRIu64, number);
+    return result;
+}
+
 static void add_number(table *to, uint32_t number)
 {
-    table_add(to, number == VKREFIT_ABSENT ? "" : "%" PRIu32, number);
+    table_add(to, "%s", number == VKREFIT_ABSENT ? "" : number_label(number).text);
 }
 
 static void add_name(table *to, const name *names, uint32_t value)
@@ -36,8 +43,10 @@ static void print_entry_points(const vkrefit_reflection *of)
         const uint32_t *size = entry->local_size;
         table_add(&rows, "%s", entry->name);
         add_name(&rows, stage_names, entry->stage);
-        table_add(&rows, size[0] || size[1] ? "%" PRIu32 " x %" PRIu32 " x %" PRIu32 : "", size[0],
-                  size[1], size[2]);
+        if (size[0] || size[1])
+            table_add(&rows, "%" PRIu32 " x %" PRIu32 " x %" PRIu32, size[0], size[1], size[2]);
+        else
+            table_add(&rows, "%s", "");
         label ids = {""};
         for (int axis = 0; axis < 3; axis++)
             if (entry->local_size_constant_ids[axis] != VKREFIT_ABSENT)
@@ -57,8 +66,8 @@ static void print_constants(const vkrefit_reflection *of)
         table_add(&rows, "%s", constant->name);
         table_add(&rows, "%s", type_label(constant->type).text);
         table_add(&rows, "%s", value_label(constant->type, constant->default_bits).text);
-        table_add(&rows, constant->bits == constant->default_bits ? "" : "%s",
-                  value_label(constant->type, constant->bits).text);
+        bool is_set = constant->bits != constant->default_bits;
+        table_add(&rows, "%s", is_set ? value_label(constant->type, constant->bits).text : "");
     }
     table_finish(&rows, "Specialization constants");
 }
@@ -111,8 +120,8 @@ static void print_struct(const vkrefit_type *type)
     for (uint32_t i = 0; i < type->count; i++) {
         const vkrefit_member *member = type->members[i];
         add_number(&rows, member->offset);
-        table_add(&rows, member->offset != VKREFIT_ABSENT && member->size ? "%" PRIu64 : "",
-                  member->size);
+        bool has_size = member->offset != VKREFIT_ABSENT && member->size;
+        table_add(&rows, "%s", has_size ? number_label(member->size).text : "");
         add_number(&rows, member->location);
         add_number(&rows, member->component);
         add_name(&rows, built_in_names, member->built_in);

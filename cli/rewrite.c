@@ -21,7 +21,6 @@ static const char help[] =
     "      --no-optimize           fold nothing; implies --keep-specs\n"
     "      --fp64 MODE             doubles: keep (default), exact, fast or f32\n"
     "      --int64 MODE            64-bit integers: keep (default) or exact\n"
-    "      --device-int64          the device has shaderInt64, which emulation may use\n"
     "      --strip                 drop debug information\n"
     "      --canonicalize          number IDs by content, for compression and comparison\n"
     "      --stats                 print sizes before and after on standard error\n"
@@ -36,7 +35,6 @@ enum {
     OPTION_OUT_DIR = OPTION_FIRST_FREE,
     OPTION_FP64,
     OPTION_INT64,
-    OPTION_DEVICE_INT64,
     OPTION_STATS,
     OPTION_FLAG = 1 << 16, /* with a vkrefit_rewrite_flag in the low bits */
 };
@@ -51,7 +49,6 @@ static const struct option options[] = {
     {"canonicalize", no_argument, NULL, OPTION_FLAG | VKREFIT_REWRITE_CANONICALIZE},
     {"fp64", required_argument, NULL, OPTION_FP64},
     {"int64", required_argument, NULL, OPTION_INT64},
-    {"device-int64", no_argument, NULL, OPTION_DEVICE_INT64},
     {"stats", no_argument, NULL, OPTION_STATS},
     {"help", no_argument, NULL, 'h'},
     {0},
@@ -98,9 +95,6 @@ static void read_options(job *work, int argc, char **argv)
             break;
         case OPTION_INT64:
             work->params.int64 = choose_name(argv[0], "--int64", int64_modes, optarg);
-            break;
-        case OPTION_DEVICE_INT64:
-            work->params.device_features |= VKREFIT_FEATURE_INT64;
             break;
         case OPTION_STATS:
             work->stats = true;

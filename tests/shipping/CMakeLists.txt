@@ -13,5 +13,6 @@ if(VKREFIT_INSTALL AND VKREFIT_BUILD_SAMPLES)
 endif()
 
 foreach(platform windows-x86_64 linux-aarch64 linux-i686)
-    vkrefit_long_run(conformance cross.${platform} COMMAND ${python} ${here}/cross.py ${platform})
+    vkrefit_long_run(conformance cross.${platform} COMMAND ${python} ${here}/cross.py ${platform}
+                     DRIVERS lavapipe)
 endforeach()

@@ -16,9 +16,12 @@ ROOT = HERE.parents[1]
 OPTION_SETS = [
     "", "--strip --canonicalize",
     "--keep-specs --spec=0=bits:2 --spec=1=bits:1 --ignore-unknown-specs",
-    "--fp64=exact --int64=exact", "--fp64=exact --device-int64", "--fp64=fast", "--fp64=f32"]
-# Suites that need no driver, and reach the core through the tool on PATH.
-SUITES = ["cli/test_specs.py Values", "cli/test_reflect.py Contents", "cli/test_rewrite.py Options"]
+    "--fp64=exact --int64=exact", "--fp64=fast", "--fp64=f32"]
+# Suites that reach the core through the tool on PATH. Its output runs on this machine's driver.
+SUITES = ["cli/test_specs.py Values", "cli/test_reflect.py Contents", "cli/test_rewrite.py Options",
+          "robustness/test_malformed.py",
+          *(f"passes/test_{topic}.py" for topic in
+            ("specialization", "branches", "deduplication", "removal", "debug", "folding"))]
 FILES_PER_CALL = 1000  # Windows limits a command line to 32 KiB
 
 

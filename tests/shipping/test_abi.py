@@ -77,7 +77,7 @@ class Abi(unittest.TestCase):
     def test_breaking_changes_are_noticed(self):
         for old, new, culprit in [
             ("    uint32_t emulated;", "    uint32_t extra, emulated;", "emulated"),
-            ("uint64_t device_features;", "uint32_t device_features;", "device_features"),
+            ("uint32_t spirv_version;", "uint16_t spirv_version;", "spirv_version"),
             ("} vkrefit_spec_entry;", "int extra; } vkrefit_spec_entry;", "vkrefit_spec_entry"),
             ("VKREFIT_FP64_F32 = 3", "VKREFIT_FP64_F32 = 4", "VKREFIT_FP64_F32"),
             ("size_t vkrefit_module_footprint", "int vkrefit_module_footprint", "footprint"),
