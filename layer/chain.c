@@ -16,6 +16,15 @@ void *chain_find(const void *chain, VkStructureType type)
     return (void *)node;
 }
 
+void *chain_find_link(const void *chain, VkStructureType type)
+{
+    /* That for an instance starts alike. */
+    VkLayerDeviceCreateInfo *link = chain_find(chain, type);
+    while (link && link->function != VK_LAYER_LINK_INFO)
+        link = chain_find(link->pNext, type);
+    return link;
+}
+
 static VkBaseInStructure *copy_node(struct scratch *scratch, const VkBaseInStructure *node)
 {
     size_t size = node->sType == VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO

@@ -7,6 +7,9 @@
 /* The first structure of that type from `chain` on, or NULL. Writable only if the chain is. */
 void *chain_find(const void *chain, VkStructureType type);
 
+/* The loader's structure of that type that leads to the next layer, or NULL. */
+void *chain_find_link(const void *chain, VkStructureType type);
+
 /* Makes the structure of that type writable, by copying it and those before it; the rest of the
  * chain is shared. It must be in the chain. NULL: out of memory, and *chain is as it was. */
 void *chain_edit(struct scratch *scratch, const void **chain, VkStructureType type);

@@ -5,15 +5,6 @@
 
 #include <inttypes.h>
 
-static VkLayerDeviceCreateInfo *find_link(const void *chain)
-{
-    const VkStructureType type = VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO;
-    VkLayerDeviceCreateInfo *link = chain_find(chain, type);
-    while (link && link->function != VK_LAYER_LINK_INFO)
-        link = chain_find(link->pNext, type);
-    return link;
-}
-
 static void describe(struct device *device, VkPhysicalDevice physical,
                      const VkDeviceCreateInfo *info)
 {
@@ -56,7 +47,8 @@ static VkResult create_below(struct device *device, VkPhysicalDevice physical,
                              const VkDeviceCreateInfo *info, const VkAllocationCallbacks *allocator,
                              VkDevice *handle)
 {
-    VkLayerDeviceCreateInfo *link = find_link(info->pNext);
+    VkLayerDeviceCreateInfo *link =
+        chain_find_link(info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO);
     if (!link)
         return VK_ERROR_INITIALIZATION_FAILED;
     const VkLayerDeviceLink *below = link->u.pLayerInfo;

@@ -69,20 +69,22 @@ static void *find_record(struct table *table, const void *dispatchable)
     return record;
 }
 
-#define LOAD(name, when, hook) record->next.name = (PFN_vk##name)get(record->handle, "vk" #name);
+#define LOAD(record, name) (record)->next.name = (PFN_vk##name)get((record)->handle, "vk" #name);
+#define LOAD_FOR_INSTANCE(name, ...) LOAD(instance, name)
+#define LOAD_FOR_DEVICE(name, ...) LOAD(device, name)
 
-void instance_register(struct instance *record)
+void instance_register(struct instance *instance)
 {
-    PFN_vkGetInstanceProcAddr get = record->next.GetInstanceProcAddr;
-    INSTANCE_COMMANDS(LOAD)
-    add_record(&instances, &record->node, record->handle);
+    PFN_vkGetInstanceProcAddr get = instance->next.GetInstanceProcAddr;
+    INSTANCE_COMMANDS(LOAD_FOR_INSTANCE)
+    add_record(&instances, &instance->node, instance->handle);
 }
 
-void device_register(struct device *record)
+void device_register(struct device *device)
 {
-    PFN_vkGetDeviceProcAddr get = record->next.GetDeviceProcAddr;
-    DEVICE_COMMANDS(LOAD)
-    add_record(&devices, &record->node, record->handle);
+    PFN_vkGetDeviceProcAddr get = device->next.GetDeviceProcAddr;
+    DEVICE_COMMANDS(LOAD_FOR_DEVICE)
+    add_record(&devices, &device->node, device->handle);
 }
 
 void instance_unregister(struct instance *instance)

@@ -3,15 +3,6 @@
 
 #include <string.h>
 
-static VkLayerInstanceCreateInfo *find_link(const void *chain)
-{
-    const VkStructureType type = VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO;
-    VkLayerInstanceCreateInfo *link = chain_find(chain, type);
-    while (link && link->function != VK_LAYER_LINK_INFO)
-        link = chain_find(link->pNext, type);
-    return link;
-}
-
 /* Loaders honour this variable only where they would have turned the layer on by themselves. */
 static bool is_disabled(void)
 {
@@ -31,7 +22,8 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateInstance(const VkInstanceCreateInfo *i
                                                    const VkAllocationCallbacks *allocator,
                                                    VkInstance *handle)
 {
-    VkLayerInstanceCreateInfo *link = find_link(info->pNext);
+    VkLayerInstanceCreateInfo *link =
+        chain_find_link(info->pNext, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO);
     if (!link)
         return VK_ERROR_INITIALIZATION_FAILED;
     struct heap heap = heap_select(allocator, NULL, VK_SYSTEM_ALLOCATION_SCOPE_INSTANCE);

@@ -127,7 +127,8 @@ def dispatch(registry: Registry, listing: Path) -> Iterator[str]:
             continue
         command = registry.commands[name]
         parameters = [p for p in command.findall("param") if for_vulkan(p)]
-        signature = ", ".join("".join(p.itertext()) for p in parameters)
+        signature = ", ".join("".join(p.itertext()).removesuffix(p.findtext("name", ""))
+                              for p in parameters)
         on_instance = parameters[0].findtext("type") in ("VkInstance", "VkPhysicalDevice")
         for spelling in [name] + [alias for of, alias in registry.aliases if of == name]:
             hook = "NULL" if when == "never" else f"hook_{spelling[2:]}"

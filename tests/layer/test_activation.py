@@ -55,8 +55,8 @@ class Activation(unittest.TestCase):
             f"vkrefit.{setting['key']} = {value}\n" for setting in settings
             for value in [flag["key"] for flag in setting.get("flags", [])] + [setting["default"]]))
         output = call("has-doubles", LAYER, env={"VK_LAYER_SETTINGS_PATH": str(file)})
-        self.assertEqual(re.findall(r"vkrefit: warning: .*?(?:the settings are (.*))?$", output, re.M),
-                         [", ".join(setting["key"] for setting in settings)])
+        warnings = re.findall(r"vkrefit: warning: .*?(?:the settings are (.*))?$", output, re.M)
+        self.assertEqual(warnings, [", ".join(setting["key"] for setting in settings)])
 
 
 unittest.main()

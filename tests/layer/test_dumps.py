@@ -17,6 +17,7 @@ layout(binding = 0) buffer Data { double x; int64_t n; };
 void main() { x *= SQUARE ? x : FACTOR * NOT_GIVEN; n += STEP; }
 """
 CODE = compile_glsl(SOURCE, flags=["-e", ENTRY, "--source-entrypoint", "main"])
+DATA = struct.pack("dq", 2, 1)
 CONSTANTS = {0: struct.pack("d", -1.5), 1: bytes(4), 2: struct.pack("q", -1 << 40), 9: bytes(4)}
 
 
@@ -27,7 +28,7 @@ class Dumps(unittest.TestCase):
             with self.subTest(settings), tempfile.TemporaryDirectory() as scratch:
                 folder = Path(scratch, "not/made/yet")
                 with Device(f"{settings} dump_dir={folder}", validation="off") as device:
-                    [data] = device.run(CODE, [struct.pack("dq", 2, 1)], spec=CONSTANTS, entry=ENTRY)
+                    [data] = device.run(CODE, [DATA], spec=CONSTANTS, entry=ENTRY)
                 self.assertEqual(struct.unpack("dq", data), (-6, 1 - (1 << 40)))
                 [script] = folder.glob("*.sh")
                 call("sh", script)
