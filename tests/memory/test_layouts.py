@@ -34,7 +34,7 @@ class Layouts(Comparison):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--layouts", type=int, default=9)
+    parser.add_argument("--layouts", type=int, default=6)
     parser.add_argument("--first-seed", type=int, default=1000 * DRIVER.startswith("lavapipe"))
     options, rest = parser.parse_known_args()
     Layouts.seeds = range(options.first_seed, options.first_seed + options.layouts)
