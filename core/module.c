@@ -61,7 +61,7 @@ static void parse(vkr_arena *arena, void *argument)
     if (module->ir.opaque)
         module->ir.features = vkrefit_code_features(job->params.code, job->params.code_size);
     else
-        module->locals = vkr_find_locals(&module->ir);
+        module->analysis = vkr_analyze(&module->ir);
     module->ir.arena = NULL;
 }
 

@@ -110,7 +110,7 @@ static void lower(const vkrefit_rewrite_params *params, uint32_t lowered,
 
     options.specialization = NULL;
     options.keep_specs = true;
-    vkr_optimize(arena, &source, vkr_find_locals(&source), &options, ir);
+    vkr_optimize(arena, vkr_analyze(&source), &options, ir);
     refuse_survivors(ir, options.lowered);
 }
 
@@ -156,7 +156,7 @@ static void rewrite(vkr_arena *arena, void *argument)
         .strip = (params->flags & VKREFIT_REWRITE_STRIP) != 0,
     };
     vkr_ir ir;
-    vkr_optimize(arena, &module->ir, module->locals, &options, &ir);
+    vkr_optimize(arena, module->analysis, &options, &ir);
     uint32_t lowered = must_lower ? vkr_features_of_types(&ir) & unwanted : 0;
     if (lowered)
         lower(params, lowered, options, &ir);

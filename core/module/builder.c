@@ -1,5 +1,6 @@
 #include "module/builder.h"
 
+#include "module/intern.h"
 #include "module/limits.h"
 #include "module/operands.h"
 
@@ -14,22 +15,27 @@ static void move_to_capacity(vkr_ir *ir, uint32_t capacity)
     ir->capacity = capacity;
 }
 
+void vkr_start_aliases(vkr_ir *ir)
+{
+    vkr_id *alias = ir->alias = VKR_NEW_RAW(ir->arena, vkr_id, ir->capacity);
+    for (vkr_id id = 0, count = ir->count; id < count; id++)
+        alias[id] = id;
+}
+
 void vkr_clone(vkr_arena *arena, const vkr_ir *source, vkr_ir *copy)
 {
     *copy = *source;
     copy->arena = arena;
-    copy->interned = NULL;
+    copy->interned = vkr_copy_interned(arena, source->interned);
     move_to_capacity(copy, source->count + source->count / 16 + 32);
-    if (!copy->alias) {
-        vkr_id *alias = copy->alias = VKR_NEW_RAW(arena, vkr_id, copy->capacity);
-        for (vkr_id id = 0, count = copy->count; id < count; id++)
-            alias[id] = id;
-    }
+    if (!copy->alias)
+        vkr_start_aliases(copy);
     for (vkr_list *list = copy->sections; list < copy->sections + VKR_SECTION_COUNT; list++) {
+        const vkr_id *items = list->items;
         list->capacity = list->count + list->count / 4;
+        list->items = VKR_NEW_RAW(arena, vkr_id, list->capacity);
         if (list->count)
-            list->items =
-                vkr_duplicate(arena, list->items, list->count, list->capacity, sizeof(vkr_id));
+            memcpy(list->items, items, list->count * sizeof *items);
     }
 }
 

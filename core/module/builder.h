@@ -15,6 +15,9 @@
 /* Makes `copy` a changeable module with the same IDs. It shares words with `source`. */
 void vkr_clone(vkr_arena *arena, const vkr_ir *source, vkr_ir *copy);
 
+/* Makes each ID its own alias. A clone has that already. */
+void vkr_start_aliases(vkr_ir *ir);
+
 /* An ID to be defined later. */
 vkr_id vkr_reserve(vkr_ir *ir);
 /* Defines `id`, or replaces its instruction. It keeps its notes and its place in any section. */

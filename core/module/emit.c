@@ -91,6 +91,11 @@ void vkr_sort_globals(vkr_ir *ir)
     vkr_list_reserve(ir->arena, &s.sorted, globals->count);
     VKR_EACH_ID (id, *globals)
         s.state[id] = ir->alias[id] == id ? WAITING : PLACED;
+    /* A workgroup's size must precede the cooperative matrices that span one. */
+    VKR_EACH_ID (mode, ir->sections[VKR_EXECUTION_MODES])
+        if (vkr_word(ir, mode, 2) == SpvExecutionModeLocalSizeId)
+            VKR_EACH_ID_OPERAND (at, ir, mode)
+                place(&s, ir->alias[at.id]);
     VKR_EACH_ID (id, *globals) {
         bool must_wait = false;
         VKR_EACH_ID_OPERAND (at, ir, id)
@@ -121,16 +126,11 @@ vkr_numbering vkr_number(const vkr_ir *ir)
     return (vkr_numbering){numbers, bound, words, instructions};
 }
 
-static inline uint32_t *emit_instruction(vkr_inst inst, uint32_t number, const vkr_id *alias,
-                                         const uint32_t *numbers, uint32_t *out)
+VKR_RARE static void emit_long(const vkr_ir *ir, const uint32_t *numbers, vkr_id id, uint32_t *out)
 {
-    uint32_t count = inst.words[0] >> SpvWordCountShift;
-    vkr_copy_words(out, inst.words, count);
-    /* Without a result, the number goes to the spare words behind the instruction. */
-    out[inst.flags & VKR_HAS_RESULT ? 1u + (inst.flags & VKR_HAS_TYPE) : count] = number;
-    for (vkr_operand_cursor at = vkr_operands(&inst); vkr_next_operand(&at);)
-        out[at.index] = numbers[alias[at.id]];
-    return out + count;
+    memcpy(out, vkr_words(ir, id), vkr_word_count(ir, id) * sizeof *out);
+    VKR_EACH_ID_OPERAND (at, ir, id)
+        out[at.index] = numbers[ir->alias[at.id]];
 }
 
 void vkr_emit(const vkr_ir *ir, const vkr_numbering *numbering, uint32_t *code)
@@ -141,9 +141,25 @@ void vkr_emit(const vkr_ir *ir, const vkr_numbering *numbering, uint32_t *code)
     const vkr_inst *insts = ir->insts;
     const uint32_t *alias = ir->alias, *numbers = numbering->numbers;
     for (const vkr_list *list = ir->sections; list < ir->sections + VKR_SECTION_COUNT; list++) {
-        const vkr_id *ids = list->items;
-        for (uint32_t i = 0, count = list->count; i < count; i++)
-            code = emit_instruction(insts[ids[i]], numbers[ids[i]], alias, numbers, code);
+        if (!list->count)
+            continue;
+        for (const vkr_id *id = list->items, *end = id + list->count; id < end; id++) {
+            const vkr_inst *inst = &insts[*id];
+            const uint32_t *words = inst->words, count = words[0] >> SpvWordCountShift;
+            if (count > VKR_READ_AHEAD) {
+                emit_long(ir, numbers, *id, code);
+            } else {
+                memcpy(code, words, VKR_READ_AHEAD * sizeof *code);
+                for (uint32_t mask = inst->id_mask; mask; mask &= mask - 1) {
+                    size_t index = (unsigned)__builtin_ctz(mask);
+                    code[index] = numbers[alias[words[index]]];
+                }
+            }
+            /* Without a result, the number goes to the spare words behind the instruction. */
+            code[inst->flags & VKR_HAS_RESULT ? 1u + (inst->flags & VKR_HAS_TYPE) : count] =
+                numbers[*id];
+            code += count;
+        }
     }
 }
 

@@ -27,11 +27,24 @@ typedef struct sorted_note {
 void vkr_expect_interned(vkr_ir *ir, uint32_t count)
 {
     uint32_t size = 32;
-    while (size < 2 * count)
+    while (size < count + count / 2)
         size *= 2;
     ir->interned = VKR_NEW(ir->arena, vkr_intern_table, 1);
     ir->interned->slots = VKR_NEW(ir->arena, slot, size);
     ir->interned->mask = size - 1;
+}
+
+vkr_intern_table *vkr_copy_interned(vkr_arena *arena, const vkr_intern_table *table)
+{
+    if (!table)
+        return NULL;
+    vkr_intern_table *copy = VKR_NEW_RAW(arena, vkr_intern_table, 1);
+    uint32_t size = table->mask + 1;
+    *copy =
+        (vkr_intern_table){.slots = vkr_duplicate(arena, table->slots, size, size, sizeof(slot)),
+                           .mask = table->mask,
+                           .used = table->used};
+    return copy;
 }
 
 static inline vkr_intern_table *table_of(vkr_ir *ir)

@@ -3,13 +3,13 @@
 
 #include "module/ir.h"
 
-typedef struct vkr_locals vkr_locals;
+typedef struct vkr_analysis vkr_analysis;
 
 /* Shared between threads. To query it, copy `ir` by assignment and give the copy your arena. */
 struct vkrefit_module {
     vkr_arena arena;
     vkr_ir ir;
-    const vkr_locals *locals;
+    const vkr_analysis *analysis;
 };
 
 #endif

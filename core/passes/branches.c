@@ -262,16 +262,6 @@ static void fold_function(walk *w, uint32_t index)
     w->function->end_root = opt->roots.count;
 }
 
-static void find_shared_memory(vkr_optimizer *opt)
-{
-    const vkr_ir *ir = &opt->ir;
-    VKR_EACH_ID (note, ir->sections[VKR_DECORATIONS]) {
-        uint32_t decoration = vkr_word(ir, note, vkr_op(ir, note) == SpvOpDecorate ? 2 : 3);
-        opt->has_volatile |= decoration == SpvDecorationVolatile;
-        opt->has_coherent |= decoration == SpvDecorationCoherent;
-    }
-}
-
 void vkr_fold_functions(vkr_optimizer *opt)
 {
     vkr_ir *ir = &opt->ir;
@@ -279,12 +269,12 @@ void vkr_fold_functions(vkr_optimizer *opt)
         vkr_reach_functions_named_by(opt, entry);
         opt->functions[ir->position[vkr_words(ir, entry)[2]]].is_entry_point = true;
     }
-    VKR_EACH_ID (id, ir->sections[VKR_GLOBALS])
+    VKR_EACH_ID (id, opt->analysis->debug_globals)
         if (vkr_is(ir, id, VKR_NAMES_FUNCTION))
             vkr_reach_functions_named_by(opt, id);
     for (uint32_t i = 0; !opt->options.prune && i < ir->function_count; i++)
         vkr_reach_function(opt, i);
-    find_shared_memory(opt);
+
     vkr_start_forwarding(opt);
     walk w = {.opt = opt, .blocks = ir->blocks, .flow = opt->flow};
     VKR_EACH_ID (index, opt->reached)

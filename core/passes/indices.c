@@ -11,6 +11,11 @@ static bool is_negative(const vkr_ir *ir, vkr_id id)
            vkr_sign_extend(bits, vkr_scalar_width(ir, vkr_type_of(ir, id))) < 0;
 }
 
+void vkr_note_folded(vkr_optimizer *opt, vkr_id constant)
+{
+    opt->folded_to_negative |= is_negative(&opt->ir, constant);
+}
+
 static bool has_negative_index(const vkr_ir *ir, vkr_id id)
 {
     if (vkr_op(ir, id) - (uint32_t)SpvOpAccessChain > SpvOpPtrAccessChain - SpvOpAccessChain)
@@ -40,13 +45,9 @@ static void copy_negative_indices(vkr_optimizer *opt, vkr_id chain)
 void vkr_hide_negative_indices(vkr_optimizer *opt)
 {
     vkr_ir *ir = &opt->ir;
-    bool is_possible = false, is_needed = false;
-    VKR_EACH_ID (id, ir->sections[VKR_GLOBALS])
-        is_possible |= vkr_op(ir, id) == SpvOpConstant &&
-                       (vkr_words(ir, id)[3] >> 7 || vkr_word_count(ir, id) > 4) &&
-                       is_negative(ir, id);
+    bool is_needed = false;
     const vkr_list body = ir->sections[VKR_BODY];
-    for (uint32_t i = 0; is_possible && i < body.count; i++)
+    for (uint32_t i = 0; opt->folded_to_negative && i < body.count; i++)
         is_needed |= has_negative_index(ir, body.items[i]);
     if (!is_needed)
         return;

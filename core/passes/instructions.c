@@ -12,6 +12,8 @@ bool vkr_replace(vkr_optimizer *opt, vkr_id id, vkr_id value)
     if (is_non_uniform(ir, id) && !vkr_is(ir, value, VKR_CONSTANT) && !is_non_uniform(ir, value))
         return false;
     ir->alias[id] = value;
+    if (vkr_op(ir, value) == SpvOpConstant)
+        vkr_note_folded(opt, value);
     return true;
 }
 
@@ -59,9 +61,9 @@ static void visit_load(vkr_optimizer *opt, vkr_function_state *function, uint32_
     uint32_t storage = vkr_word(ir, vkr_type_of(ir, pointer), 2);
     bool is_own = storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate;
     if (storage == SpvStorageClassWorkgroup || storage == SpvStorageClassTaskPayloadWorkgroupEXT ||
-        (opt->has_coherent && !is_own))
+        (opt->analysis->has_coherent && !is_own))
         opt->last_poll = block;
-    if (vkr_access_is_special(ir, load) || (opt->has_volatile && !is_own)) {
+    if (vkr_access_is_special(ir, load) || (opt->analysis->has_volatile && !is_own)) {
         keep(opt, function, load);
     } else if (is_own && fold) {
         vkr_forward_load(opt, block, load);

@@ -98,16 +98,27 @@ static bool is_only_seen_by_name(const vkr_ir *ir, vkr_id variable)
                                  SpvDecorationBlock));
 }
 
-const vkr_locals *vkr_find_locals(vkr_ir *ir)
+static bool has_variables(const vkr_ir *ir, const vkr_function *function)
 {
-    finder f = {.ir = ir, .count = 1, .capacity = 32, .write_count = 1, .write_capacity = 64};
+    vkr_id id = function->entry + 1;
+    while (vkr_is_line(ir, id) || vkr_is(ir, id, VKR_DEBUG_INFO))
+        id++;
+    return vkr_op(ir, id) == SpvOpVariable;
+}
+
+vkr_locals vkr_find_locals(vkr_ir *ir)
+{
+    finder f = {.ir = ir, .count = 1, .capacity = 16, .write_count = 1, .write_capacity = 16};
     f.index = VKR_NEW(ir->arena, uint32_t, ir->count);
     f.variables = VKR_NEW(ir->arena, vkr_local, f.capacity);
     f.writes = VKR_NEW(ir->arena, vkr_write, f.write_capacity);
     VKR_EACH_ID (id, ir->sections[VKR_GLOBALS])
         if (vkr_op(ir, id) == SpvOpVariable && is_only_seen_by_name(ir, id))
             add_variable(&f, id, false);
+    bool has_globals = f.count > 1;
     for (uint32_t i = 0; i < ir->function_count; i++) {
+        if (!has_globals && !has_variables(ir, &ir->functions[i]))
+            continue;
         f.count_before_function = f.count;
         for (uint32_t block = ir->functions[i].first_block; block < ir->functions[i].end_block;
              block++) {
@@ -118,7 +129,5 @@ const vkr_locals *vkr_find_locals(vkr_ir *ir)
                 visit(&f, id, block, &insts[id]);
         }
     }
-    vkr_locals *locals = VKR_NEW(ir->arena, vkr_locals, 1);
-    *locals = (vkr_locals){f.index, f.variables, f.writes, f.count};
-    return locals;
+    return (vkr_locals){f.index, f.variables, f.writes, f.count};
 }

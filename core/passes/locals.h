@@ -26,7 +26,7 @@ typedef struct vkr_locals {
 } vkr_locals;
 
 /* Also sets VKR_LENDS_LOCAL. */
-const vkr_locals *vkr_find_locals(vkr_ir *ir);
+vkr_locals vkr_find_locals(vkr_ir *ir);
 
 /* Whether the load or store has an operand that makes it more than a plain access. */
 static inline bool vkr_access_is_special(const vkr_ir *ir, vkr_id access)

@@ -50,7 +50,7 @@ static void spread_effects(vkr_optimizer *opt)
 static void mark_decorated(vkr_optimizer *opt, marker *m)
 {
     const vkr_ir *ir = &opt->ir;
-    VKR_EACH_ID (note, ir->sections[VKR_DECORATIONS]) {
+    VKR_EACH_ID (note, opt->analysis->needy_notes) {
         const vkr_inst *inst = &ir->insts[note];
         vkr_id target = inst->words[1];
         if (inst->id_mask > 2 && vkr_value(opt, target) == target &&
@@ -104,15 +104,17 @@ static void mark_globals(vkr_optimizer *opt, marker *m)
     VKR_EACH_ID (id, ir->sections[VKR_SOURCES])
         if (keeps_debug && (vkr_op(ir, id) != SpvOpString || !opt->options.prune))
             mark(m, id);
-    VKR_EACH_ID (id, ir->sections[VKR_GLOBALS])
-        if (vkr_is(ir, id, VKR_DEBUG_INFO) ? keeps_debug
-                                           : !opt->options.prune && vkr_is(ir, id, VKR_HAS_RESULT))
+    VKR_EACH_ID (id, opt->analysis->debug_globals)
+        if (keeps_debug)
             mark(m, id);
 }
 
-static void mark_all_code(vkr_optimizer *opt, marker *m)
+static void mark_everything(vkr_optimizer *opt, marker *m)
 {
     const vkr_ir *ir = &opt->ir;
+    VKR_EACH_ID (id, ir->sections[VKR_GLOBALS])
+        if (vkr_is(ir, id, VKR_HAS_RESULT) && !vkr_is(ir, id, VKR_DEBUG_INFO))
+            mark(m, id);
     for (uint32_t i = 0; i < ir->function_count; i++)
         mark(m, ir->functions[i].id);
     for (uint32_t block = 1; block < ir->block_count; block++)
@@ -121,42 +123,46 @@ static void mark_all_code(vkr_optimizer *opt, marker *m)
                 mark(m, id);
 }
 
-VKR_RARE static void mark_function(const vkr_optimizer *opt, marker *m, vkr_id id)
+/* What few instructions need: the rest of a long one, a construct's exits, a function's roots. */
+VKR_RARE static vkr_id *follow_rare(const vkr_optimizer *opt, marker m, vkr_id id)
 {
     const vkr_ir *ir = &opt->ir;
-    const vkr_function_state *state = &opt->functions[ir->position[id]];
-    for (vkr_id parameter = id + 1; parameter < ir->functions[ir->position[id]].entry; parameter++)
-        if (vkr_op(ir, parameter) == SpvOpFunctionParameter)
-            mark(m, parameter);
-    for (uint32_t i = state->first_root; i < state->end_root; i++)
-        mark(m, opt->roots.items[i]);
+    if (vkr_op(ir, id) == SpvOpLabel) {
+        for (uint32_t at = opt->flow[ir->position[id]].exits; at; at = opt->exits.items[at - 1])
+            mark(&m, opt->exits.items[at - 2]);
+    } else if (vkr_op(ir, id) == SpvOpFunction) {
+        const vkr_function_state *state = &opt->functions[ir->position[id]];
+        for (vkr_id parameter = id + 1; parameter < ir->functions[ir->position[id]].entry;
+             parameter++)
+            if (vkr_op(ir, parameter) == SpvOpFunctionParameter)
+                mark(&m, parameter);
+        for (uint32_t i = state->first_root; i < state->end_root; i++)
+            mark(&m, opt->roots.items[i]);
+    } else {
+        VKR_EACH_ID_OPERAND (at, ir, id)
+            mark(&m, at.id);
+    }
+    return m.top;
 }
 
-static void follow(const vkr_optimizer *opt, marker m, const vkr_id *stack)
+/* In the order of marking, so that one step need not wait for the one before. */
+static void follow(const vkr_optimizer *opt, marker m, const vkr_id *next)
 {
-    const vkr_ir *ir = &opt->ir;
-    const vkr_inst *insts = ir->insts;
+    const vkr_inst *insts = opt->ir.insts;
     const vkr_needs *needs = opt->needs;
-    /* In the order of marking, so that one step need not wait for the one before. */
-    const uint32_t needs_count = opt->needs_count;
-    for (const vkr_id *next = stack; next < m.top; next++) {
-        vkr_id id = *next;
-        vkr_inst inst = insts[id];
-        for (vkr_operand_cursor at = vkr_operands(&inst); vkr_next_operand(&at);)
-            mark(&m, at.id);
-        vkr_needs more = needs[id < needs_count ? id : 0];
+    for (; next < m.top; next++) {
+        const vkr_id id = *next;
+        const uint32_t *words = insts[id].words, first_word = words[0];
+        const vkr_needs more = needs[id];
+        for (uint32_t mask = insts[id].id_mask; mask; mask &= mask - 1)
+            mark(&m, words[__builtin_ctz(mask)]);
         if (!m.live[more.header])
             mark(&m, more.header);
         if (more.also)
             mark(&m, more.also);
-        if (inst.op == SpvOpLabel) {
-            for (uint32_t at = opt->flow[ir->position[id]].exits; at; at = opt->exits.items[at - 1])
-                mark(&m, opt->exits.items[at - 2]);
-        } else if (inst.op == SpvOpFunction) {
-            marker copy = m;
-            mark_function(opt, &copy, id);
-            m.top = copy.top;
-        }
+        if (first_word >= 33u << SpvWordCountShift || (uint16_t)first_word == SpvOpLabel ||
+            (uint16_t)first_word == SpvOpFunction)
+            m.top = follow_rare(opt, m, id);
     }
 }
 
@@ -166,13 +172,19 @@ void vkr_mark(vkr_optimizer *opt)
     vkr_id *stack = VKR_NEW_RAW(ir->arena, vkr_id, ir->count + 1);
     opt->live = VKR_NEW(ir->arena, uint8_t, ir->count);
     opt->live[0] = true;
+    if (ir->count > opt->needs_count) {
+        opt->needs =
+            vkr_duplicate(ir->arena, opt->needs, opt->needs_count, ir->count, sizeof *opt->needs);
+        memset(opt->needs + opt->needs_count, 0,
+               (ir->count - opt->needs_count) * sizeof *opt->needs);
+    }
     marker start = {ir->alias, opt->live, stack};
     mark_decorated(opt, &start);
     spread_effects(opt);
     mark_interfaces(opt, &start);
     mark_globals(opt, &start);
     if (!opt->options.prune)
-        mark_all_code(opt, &start);
+        mark_everything(opt, &start);
 
     follow(opt, start, stack);
     opt->live[0] = false;

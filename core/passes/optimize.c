@@ -2,16 +2,19 @@
 
 #include "passes/state.h"
 
-void vkr_optimize(vkr_arena *arena, const vkr_ir *source, const vkr_locals *locals,
+void vkr_optimize(vkr_arena *arena, const vkr_analysis *analysis,
                   const vkr_optimize_options *options, vkr_ir *out)
 {
-    vkr_optimizer opt = {.locals = locals, .options = *options};
+    const vkr_ir *source = &analysis->ir;
+    vkr_optimizer opt = {.analysis = analysis, .locals = &analysis->locals, .options = *options};
     vkr_clone(arena, source, &opt.ir);
     opt.ir.drops_names = options->strip;
     opt.flow = VKR_NEW(arena, vkr_flow, source->block_count);
-    opt.needs_count = source->count;
-    opt.needs = VKR_NEW(arena, vkr_needs, source->count);
+    opt.needs_count = opt.ir.capacity;
+    opt.needs = VKR_NEW(arena, vkr_needs, opt.needs_count);
     opt.functions = VKR_NEW(arena, vkr_function_state, source->function_count);
+
+    vkr_list_reserve(arena, &opt.roots, source->block_count + source->count / 16);
 
     vkr_select_entry_points(&opt);
     vkr_specialize(&opt);
@@ -22,7 +25,7 @@ void vkr_optimize(vkr_arena *arena, const vkr_ir *source, const vkr_locals *loca
     vkr_sweep(&opt);
     vkr_hide_negative_indices(&opt);
     vkr_trim_capabilities(&opt);
-    if (source->has_forward_pointers)
+    if (source->has_forward_pointers || analysis->affected.count)
         vkr_sort_globals(&opt.ir);
     *out = opt.ir;
 }

@@ -2,7 +2,7 @@
 #define VKR_OPTIMIZE_H
 
 #include "module/emit.h"
-#include "passes/locals.h"
+#include "passes/analysis.h"
 
 typedef struct vkr_optimize_options {
     const char *entry_point; /* NULL: any */
@@ -17,9 +17,9 @@ typedef struct vkr_optimize_options {
     bool strip;
 } vkr_optimize_options;
 
-/* Makes `out` a clone of the parsed `source`, ready to emit: its sections hold what survives, in
+/* Makes `out` a clone of the analyzed module, ready to emit: its sections hold what survives, in
  * order. IDs stay put, and a frozen constant's alias is its value, whether or not that survives. */
-void vkr_optimize(vkr_arena *arena, const vkr_ir *source, const vkr_locals *locals,
+void vkr_optimize(vkr_arena *arena, const vkr_analysis *analysis,
                   const vkr_optimize_options *options, vkr_ir *out);
 
 static inline uint32_t vkr_features_of_types(const vkr_ir *ir)

@@ -111,10 +111,12 @@ static vkr_id fold_spec_op(vkr_optimizer *opt, vkr_id id)
     return vkr_fold(opt, &operation);
 }
 
-static void freeze_as(vkr_ir *ir, vkr_id id, vkr_id value)
+static void freeze_as(vkr_optimizer *opt, vkr_id id, vkr_id value)
 {
+    vkr_ir *ir = &opt->ir;
     if (!value)
         return;
+    vkr_note_folded(opt, value);
     /* WorkgroupSize means something even if nothing uses it, and must not spread to its equal. */
     if (!vkr_find_decoration(ir, id, VKR_NO_MEMBER, SpvDecorationBuiltIn))
         ir->alias[id] = value;
@@ -129,7 +131,7 @@ static void freeze(const specializer *s, vkr_id id)
     case SpvOpSpecConstantTrue:
     case SpvOpSpecConstantFalse:
     case SpvOpSpecConstant:
-        freeze_as(ir, id, freeze_scalar(s, id));
+        freeze_as(s->opt, id, freeze_scalar(s, id));
         break;
     case SpvOpSpecConstantComposite:
         freeze_composite(s->opt, id, SpvOpConstantComposite);
@@ -138,7 +140,7 @@ static void freeze(const specializer *s, vkr_id id)
         freeze_composite(s->opt, id, VKR_OP_CONSTANT_REPLICATE);
         break;
     case SpvOpSpecConstantOp:
-        freeze_as(ir, id, fold_spec_op(s->opt, id));
+        freeze_as(s->opt, id, fold_spec_op(s->opt, id));
         break;
     default:
         if (!s->opt->options.keep_specs || s->entry_count)
@@ -195,18 +197,17 @@ void vkr_specialize(vkr_optimizer *opt)
     find_constant_widths(opt);
     if (opt->options.keep_specs && opt->options.lowered)
         s.must_freeze = find_what_lowering_needs(opt);
-    /* The list is made anew, so that what freezing adds comes before its users. */
-    vkr_list given = ir->sections[VKR_GLOBALS], *globals = &ir->sections[VKR_GLOBALS];
-    vkr_expect_interned(ir, given.count);
-    *globals = (vkr_list){0};
-    vkr_list_reserve(ir->arena, globals, given.count + given.count / 4);
-    VKR_EACH_ID (id, given) {
+    /* Structs that only their names kept apart are equal without them. */
+    bool starts_over = ir->drops_names && ir->sections[VKR_NAMES].count;
+    const vkr_list todo = starts_over ? ir->sections[VKR_GLOBALS] : opt->analysis->affected;
+    if (starts_over)
+        vkr_forget_interned(ir);
+    VKR_EACH_ID (id, todo) {
         if (vkr_is(ir, id, VKR_SPEC_CONSTANT))
             freeze(&s, id);
         if (vkr_op(ir, id) == SpvOpTypeArray)
             lengthen_empty_array(ir, id);
         if (vkr_can_intern(ir, id))
             vkr_intern(ir, id);
-        vkr_list_push(ir->arena, globals, id);
     }
 }

@@ -43,11 +43,12 @@ typedef struct vkr_forwarding vkr_forwarding;
 
 typedef struct vkr_optimizer {
     vkr_ir ir;
+    const vkr_analysis *analysis;
     const vkr_locals *locals;
     vkr_optimize_options options;
 
     vkr_flow *flow;   /* by block */
-    vkr_needs *needs; /* by ID, for those that the source has */
+    vkr_needs *needs; /* by ID; the marking pass extends it to new ones */
     uint32_t needs_count;
     vkr_function_state *functions;
     vkr_list reached; /* the indices of the functions that live code names */
@@ -61,7 +62,7 @@ typedef struct vkr_optimizer {
     vkr_list scratch;
     /* The sum of the widths that constants may have. Others can only be loaded and stored. */
     uint32_t int_widths, float_widths;
-    bool has_volatile, has_coherent;
+    bool folded_to_negative;
     uint32_t last_poll; /* the last block that may read what another invocation writes */
 } vkr_optimizer;
 
@@ -131,6 +132,8 @@ bool vkr_may_make_constant(const vkr_optimizer *opt, vkr_id scalar_type);
 
 /* Makes `value` stand for `id`. False if `id` must stay, to carry its NonUniform. */
 bool vkr_replace(vkr_optimizer *opt, vkr_id id, vkr_id value);
+/* To be told of each constant that comes to stand for something that was not one. */
+void vkr_note_folded(vkr_optimizer *opt, vkr_id constant);
 void vkr_reach_functions_named_by(vkr_optimizer *opt, vkr_id id);
 /* Folds what is between a block's label and its branch. `header` is the label of its construct. */
 void vkr_fold_block(vkr_optimizer *opt, vkr_function_state *function, uint32_t block, vkr_id header,

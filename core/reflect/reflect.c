@@ -56,7 +56,7 @@ static void describe_module(vkr_arena *scratch, void *argument)
             .prune = true,
             .strip = true,
         };
-        vkr_optimize(scratch, &job->module->ir, job->module->locals, &options, &r->pruned);
+        vkr_optimize(scratch, job->module->analysis, &options, &r->pruned);
         r->result->used_features = vkr_features_of_types(&r->pruned);
     }
     vkr_reflect_types(r);
