@@ -1,0 +1,1 @@
+"""Compute shaders that execute one instruction after another, with the results to expect."""
