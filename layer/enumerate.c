@@ -66,9 +66,8 @@ static void report_once(struct instance *instance, const struct withheld_extensi
     if (atomic_fetch_or(&instance->hidden_reported, bit) & bit)
         return;
     log_line(instance, LEVEL_INFO, "hiding %s, %s", extension->name,
-             extension->when & VKREFIT_FEATURE_FLOAT64
-                 ? "which carries shaders that this build cannot rewrite"
-                 : "which needs native 64-bit integers");
+             extension->when & VKREFIT_FEATURE_FLOAT64 ? "whose shaders this build cannot lower"
+                                                       : "which needs native 64-bit integers");
 }
 
 static uint32_t drop_withheld(struct instance *instance, const struct plan *plan,

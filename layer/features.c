@@ -23,13 +23,10 @@ struct plan plan_for(const struct instance *instance, VkPhysicalDevice physical)
     plan.emulated = emulated_bit(settings->fp64, plan.native, VKREFIT_FEATURE_FLOAT64) |
                     emulated_bit(settings->int64, plan.native, VKREFIT_FEATURE_INT64);
     plan.barred = plan.emulated | (~plan.native & VKREFIT_FEATURE_FLOAT64);
-    if (plan.emulated & VKREFIT_FEATURE_FLOAT64)
-        plan.borrowed = plan.native & ~plan.emulated & VKREFIT_FEATURE_INT64;
     plan.active = plan.barred || settings->optimize || settings->strip || settings->dump_dir[0];
 
     const uint32_t choices[] = {
         plan.emulated,
-        plan.borrowed,
         plan.emulated & VKREFIT_FEATURE_FLOAT64 ? settings->precision : 0,
         settings->optimize,
         settings->strip,
@@ -134,7 +131,7 @@ VkResult features_translate_request(const struct device *device, struct scratch 
     /* Shipped programs use 64-bit types without asking, so what is native is enabled for them. */
     uint32_t wanted = (settings->fp64 == EMULATE_AUTO ? VKREFIT_FEATURE_FLOAT64 : 0) |
                       (settings->int64 == EMULATE_AUTO ? VKREFIT_FEATURE_INT64 : 0);
-    uint32_t enabled = (plan->native & wanted) | plan->borrowed;
+    uint32_t enabled = plan->native & wanted;
     VkResult result = check_request(device, info);
     if (result != VK_SUCCESS || !(plan->emulated | enabled))
         return result;

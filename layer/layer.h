@@ -36,7 +36,6 @@ struct plan {
     uint32_t native;   /* what the driver has */
     uint32_t emulated; /* what the layer lowers */
     uint32_t barred;   /* what must not reach the driver */
-    uint32_t borrowed; /* what the layer enables so that emulation can use it */
     bool active;       /* whether the layer has any business with shaders */
     struct key salt;   /* differs whenever the rewritten code may */
 };

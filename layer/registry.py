@@ -34,6 +34,9 @@ LATER_CARRIERS = {
     "VK_NV_device_generated_commands_compute",
 }
 
+# Lowering takes no vector of more than four 64-bit components.
+UNLOWERED_EXTENSIONS = {"VK_EXT_shader_long_vector"}
+
 # These promise a feature that emulated integers lack.
 INT64_EXTENSIONS = {
     "VK_EXT_shader_64bit_indexing",
@@ -88,7 +91,7 @@ class Registry:
         # Where there is an alternative (a comma), the dependent extension can do without.
         hidden |= {name for name, e in self.extensions.items()
                    if hidden & set(e.get("depends", "").split("+"))}
-        return hidden | (LATER_CARRIERS - self.extensions.keys())
+        return hidden | UNLOWERED_EXTENSIONS | (LATER_CARRIERS - self.extensions.keys())
 
 
 def withheld_features(registry: Registry) -> Iterator[str]:

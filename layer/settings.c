@@ -107,7 +107,7 @@ static struct text unquote(struct text text)
 static struct text take_until(struct text *rest, const char *stops)
 {
     struct text taken = {rest->start, 0};
-    while (taken.size < rest->size && !memchr(stops, rest->start[taken.size], strlen(stops)))
+    while (taken.size < rest->size && !strchr(stops, rest->start[taken.size]))
         taken.size++;
     *rest = (struct text){rest->start + taken.size, rest->size - taken.size};
     return taken;

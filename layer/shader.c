@@ -88,7 +88,6 @@ static void set_params(struct job *job)
         .fp64 = plan->emulated & VKREFIT_FEATURE_FLOAT64 ? precisions[settings->precision]
                                                          : VKREFIT_FP64_KEEP,
         .int64 = plan->emulated & VKREFIT_FEATURE_INT64 ? VKREFIT_INT64_EXACT : VKREFIT_INT64_KEEP,
-        .device_features = plan->borrowed,
         .allocator = &job->allocator,
     };
 }

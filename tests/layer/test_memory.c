@@ -28,7 +28,7 @@ struct header {
 
 static void grow(atomic_llong *bytes, atomic_llong *peak, size_t size)
 {
-    long long now = *bytes += (long long)size;
+    long long now = atomic_fetch_add(bytes, (long long)size) + (long long)size;
     for (long long old = *peak; old < now && !atomic_compare_exchange_weak(peak, &old, now);) {
     }
 }

@@ -20,7 +20,7 @@ static void core_features_are_translated(void **state)
         {"", true, true, VK_TRUE, VK_TRUE},
         {"", true, false, VK_TRUE, VK_TRUE},
         {"fp64=force", true, true, VK_FALSE, VK_TRUE},
-        {"fp64=force int64=off", true, false, VK_FALSE, VK_TRUE},
+        {"fp64=force int64=off", true, false, VK_FALSE, VK_FALSE},
         {"fp64=force int64=force", true, true, VK_FALSE, VK_FALSE},
         {"fp64=off int64=off", true, false, VK_FALSE, VK_FALSE},
         {"fp64=force disable=1", true, true, VK_TRUE, VK_TRUE},
