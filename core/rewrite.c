@@ -93,11 +93,9 @@ static void lower(const vkrefit_rewrite_params *params, uint32_t lowered,
                   vkr_optimize_options options, vkr_ir *ir)
 {
     vkr_arena *arena = ir->arena;
-    bool has_int64 = (params->device_features | vkr_features_of_types(ir)) & VKREFIT_FEATURE_INT64;
     const vkr_lower_options lowering = {
         .fp64 = lowered & VKREFIT_FEATURE_FLOAT64 ? params->fp64 : VKREFIT_FP64_KEEP,
         .int64 = lowered & VKREFIT_FEATURE_INT64 ? params->int64 : VKREFIT_INT64_KEEP,
-        .may_use_int64 = has_int64 && params->int64 == VKREFIT_INT64_KEEP,
     };
     vkr_ir source, wide;
     arena->hides_offsets = true;

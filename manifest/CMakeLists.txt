@@ -19,6 +19,10 @@ endfunction()
 vkrefit_add_manifests(vkrefit_manifests ${PROJECT_BINARY_DIR}/share/vulkan
                       ../../../${layer_folder})
 
+if(NOT VKREFIT_INSTALL)
+    return()
+endif()
+
 # The installed library's folder may be another, such as lib64.
 cmake_path(ABSOLUTE_PATH layer_install_folder BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX}
            OUTPUT_VARIABLE installed_folder)

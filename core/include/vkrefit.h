@@ -124,7 +124,6 @@ typedef struct vkrefit_rewrite_params {
     const vkrefit_specialization *specialization;
     vkrefit_fp64 fp64;
     vkrefit_int64 int64;
-    uint64_t device_features;           /* vkrefit_feature bits that the output may start to use */
     const vkrefit_allocator *allocator; /* NULL: the module's */
 } vkrefit_rewrite_params;
 

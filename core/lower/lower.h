@@ -6,7 +6,6 @@
 typedef struct vkr_lower_options {
     vkrefit_fp64 fp64;   /* KEEP if the module has no doubles */
     vkrefit_int64 int64; /* KEEP if it has no 64-bit integers */
-    bool may_use_int64;  /* the routines may use native 64-bit integers */
 } vkr_lower_options;
 
 /* Makes `out`, a clone of `source`, into a module whose code, variables and entry points do not

@@ -70,6 +70,13 @@ class Install(ShippingCase):
             self.assertEqual("libvkrefit.so.0" in call("readelf", "-d", build / f"with_{kind}"),
                              kind == "shared")
 
+    def test_a_subproject_installs_nothing_of_its_own(self):
+        build = scratch()
+        call("cmake", "-S", ROOT / "examples/bundling", "-B", build, "-DVKREFIT_URL=unused",
+             f"-DFETCHCONTENT_SOURCE_DIR_VKREFIT={ROOT}")
+        self.assertEqual([script for script in build.rglob("cmake_install.cmake")
+                          if "file(INSTALL" in script.read_text()], [build / "cmake_install.cmake"])
+
     def test_bundling_by_find_package(self):
         program = self.bundle(f"-DCMAKE_PREFIX_PATH={self.prefix}")
         for launcher in LOADERS:
