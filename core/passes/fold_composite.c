@@ -116,11 +116,11 @@ static vkr_id extract(vkr_optimizer *opt, vkr_id value, const uint32_t *indices,
 static vkr_id compose(vkr_optimizer *opt, vkr_id type, uint32_t first)
 {
     vkr_ir *ir = &opt->ir;
-    const vkr_id *parts = opt->scratch.items + first;
     uint32_t count = opt->scratch.count - first;
     opt->scratch.count = first;
     if (!count || count != vkr_part_count(ir, type))
         return 0;
+    const vkr_id *parts = opt->scratch.items + first;
     for (uint32_t i = 0; i < count; i++) {
         bool is_global_undef = vkr_op(ir, parts[i]) == SpvOpUndef &&
                                (parts[i] < ir->functions[0].id || parts[i] >= ir->parsed_count);

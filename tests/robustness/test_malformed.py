@@ -63,5 +63,19 @@ class Malformed(unittest.TestCase):
         self.refused(compute("%call = OpFunctionCall %void %x"), "function")
 
 
+class FuzzerFindings(unittest.TestCase):
+    """Invalid modules that the parser lets through. Either outcome will do, but not a crash."""
+
+    def survives(self, text, *options):
+        try:
+            self.assertTrue(rewrite(assemble(text), *options))
+        except AssertionError as error:
+            self.assertRegex(str(error), r"status 1:\nvkrefit: .*\n$")
+
+    def test_a_composite_of_no_parts(self):
+        self.survives(compute("%none = OpCompositeConstruct %uvec2  OpStore %out %none"))
+        self.survives(compute("%none = OpVectorShuffle %uvec2 %ids %ids  OpStore %out %none"))
+
+
 if __name__ == "__main__":
     unittest.main()
