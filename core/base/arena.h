@@ -10,7 +10,7 @@
 
 #define VKR_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 /* Keeps a rare path from taking the registers of the loop that calls it. */
-#define VKR_RARE __attribute__((noinline))
+#define VKR_RARE __attribute__((noinline, cold))
 #define VKR_PRINTF(at) __attribute__((format(printf, at, at + 1)))
 
 typedef struct vkr_chunk vkr_chunk;

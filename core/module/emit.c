@@ -126,7 +126,7 @@ vkr_numbering vkr_number(const vkr_ir *ir)
     return (vkr_numbering){numbers, bound, words, instructions};
 }
 
-VKR_RARE static void emit_long(const vkr_ir *ir, const uint32_t *numbers, vkr_id id, uint32_t *out)
+static void emit_long(const vkr_ir *ir, const uint32_t *numbers, vkr_id id, uint32_t *out)
 {
     memcpy(out, vkr_words(ir, id), vkr_word_count(ir, id) * sizeof *out);
     VKR_EACH_ID_OPERAND (at, ir, id)

@@ -46,14 +46,14 @@ enum {
 
 typedef struct vkr_op_info {
     uint32_t id_mask; /* of a plain instruction of 32 words */
+    uint16_t op;
     uint16_t flags;
     uint16_t operands; /* index into vkr_operand_codes */
     uint16_t name;     /* index into vkr_op_names */
     uint8_t min_words;
     uint8_t plain_words; /* where the tail starts */
     uint8_t tail;
-    uint8_t result_word; /* 0 if it has no result */
-    bool is_landmark;    /* it bounds a block or a function, has no place in one, or needs a look */
+    bool is_landmark; /* it bounds a block or a function, has no place in one, or needs a look */
 } vkr_op_info;
 
 /* An operand list is a run of codes that ends in VKR_OPERAND_END. */
@@ -95,19 +95,14 @@ extern const vkr_enumerant vkr_enumerants[];
 extern const vkr_enum vkr_enums[];
 #pragma GCC visibility pop
 
-/* vkr_op_infos is indexed by opcode up to the first, and through vkr_op_index up to the second. */
 enum {
-    VKR_CORE_OPCODES = 512,
-    VKR_OPCODES = 8192,
-    VKR_NO_OPCODE = VKR_CORE_OPCODES
+    VKR_OPCODES = 8192
 };
 
 /* An opcode that the grammar lacks has min_words 0. */
 static inline const vkr_op_info *vkr_op_lookup(uint32_t op)
 {
-    if (__builtin_expect(op >= VKR_CORE_OPCODES, 0))
-        op = op < VKR_OPCODES ? VKR_NO_OPCODE + vkr_op_index[op] : VKR_NO_OPCODE;
-    return &vkr_op_infos[op];
+    return op < VKR_OPCODES ? &vkr_op_infos[vkr_op_index[op]] : vkr_op_infos;
 }
 
 static inline const char *vkr_op_name(uint32_t op)

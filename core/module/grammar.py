@@ -8,7 +8,7 @@ from typing import Any
 Json = dict[str, Any]
 
 # As in grammar.h.
-CORE_OPCODES, OPCODES, PLAIN_VALUES = 512, 8192, 64
+OPCODES, PLAIN_VALUES = 8192, 64
 
 KIND_CODES = {
     "LiteralString": "STRING",
@@ -108,13 +108,12 @@ class Tables:
         operands = instruction.get("operands", [])
         mask, plain_words, tail = self.plain_form(operands)
         min_words = 1 + sum("quantifier" not in operand for operand in operands)
-        kinds = [operand["kind"] for operand in operands]
-        result_word = 1 + kinds.index("IdResult") if "IdResult" in kinds else 0
         is_landmark = (instruction["class"] in LANDMARK_CLASSES
                        or instruction["opname"] in LANDMARKS
                        or instruction["opname"].startswith(DECLARATION_PREFIXES))
-        return (f"{{{mask:#x}u, {op_flags(instruction)}, {self.operand_list(operands)}, {name}, "
-                f"{min_words}, {plain_words}, VKR_TAIL_{tail}, {result_word}, {int(is_landmark)}}}")
+        return (f"{{{mask:#x}u, {instruction['opcode']}, {op_flags(instruction)}, "
+                f"{self.operand_list(operands)}, {name}, "
+                f"{min_words}, {plain_words}, VKR_TAIL_{tail}, {int(is_landmark)}}}")
 
     def plain_words(self, values: dict[int, list[Json]], parts: list[int]) -> int:
         if any(part not in values for part in parts):
@@ -154,16 +153,16 @@ def generate(grammar: Json) -> str:
     names = "an unknown instruction\0"
     known = {instruction["opcode"]: instruction for instruction in reversed(grammar["instructions"])
              if instruction["class"] not in FOREIGN_CLASSES and instruction["opcode"] < OPCODES}
-    extensions = sorted(opcode for opcode in known if opcode >= CORE_OPCODES)
-    infos = []
-    for opcode in [*range(CORE_OPCODES), None, *extensions]:
-        infos.append(tables.op_info(known[opcode], len(names)) if opcode in known else "{0}")
-        names += known[opcode]["opname"] + "\0" if opcode in known else ""
+    opcodes = sorted(known)
+    infos = ["{0}"]
+    for opcode in opcodes:
+        infos.append(tables.op_info(known[opcode], len(names)))
+        names += known[opcode]["opname"] + "\0"
     enums, enumerants = tables.enums()
     return "\n".join([
         '#include "module/grammar.h"\n',
         array("uint16_t vkr_op_index", [f"[{OPCODES}] = 0"]
-              + [f"[{opcode}] = {at}" for at, opcode in enumerate(extensions, 1)]),
+              + [f"[{opcode}] = {at}" for at, opcode in enumerate(opcodes, 1)]),
         array("vkr_op_info vkr_op_infos", infos),
         array("char vkr_op_names", [str(byte) for byte in names.encode()]),
         array("uint8_t vkr_operand_codes", tables.codes),

@@ -42,7 +42,7 @@ VKR_RARE static bool scan_slowly(vkr_parser *p, vkr_id id, const vkr_op_info *in
 {
     vkr_inst *inst = &p->ir->insts[id];
     if (!info->min_words)
-        return vkr_give_up(p, "it has an instruction with opcode", inst->op);
+        return vkr_give_up(p, "it has an instruction with opcode", inst->words[0] & SpvOpCodeMask);
     if (inst->op != SpvOpSwitch || vkr_word_count(p->ir, id) < info->min_words)
         return decode(p, id, 1);
     /* Only its selector and its default, for now. */
@@ -102,15 +102,15 @@ bool vkr_scan(vkr_parser *p)
     for (vkr_id id = 1, count = p->ir->count; id < count; id++, inst++) {
         uint32_t length = words[0] >> SpvWordCountShift;
         const vkr_op_info *info = vkr_op_lookup(words[0] & SpvOpCodeMask);
-        *inst = (vkr_inst){words, 0, (uint16_t)words[0], info->flags};
+        *inst = (vkr_inst){words, 0, info->op, info->flags};
         if (vkr_is_plain(info, words, length))
             inst->id_mask = vkr_plain_mask(info, length);
         else if (!scan_slowly(p, id, info))
             return false;
         *landmark = id;
         landmark += info->is_landmark;
-        if (info->result_word)
-            record_result(p, id, words[info->result_word]);
+        if (info->flags & VKR_HAS_RESULT)
+            record_result(p, id, words[1 + (info->flags & VKR_HAS_TYPE)]);
         words += length;
     }
     p->landmarks.count = (uint32_t)(landmark - p->landmarks.items);
