@@ -48,9 +48,9 @@ test_code probe_unknown_code(bool doubles)
 {
     test_code code = load(doubles ? "comp" : "comp.float");
     uint32_t *word = code.words;
-    while (*word != (1 << SpvWordCountShift | SpvOpReturn))
+    while (*word != (1U << SpvWordCountShift | SpvOpReturn))
         word++;
-    *word = 1 << SpvWordCountShift | 65000;
+    *word = 1U << SpvWordCountShift | 65000;
     return keep(code);
 }
 

@@ -100,7 +100,7 @@ static void derivatives_follow_their_base(void **state)
 static void what_cannot_be_optimized_goes_as_it_came(void **state)
 {
     (void)state;
-    static const char glsl[] = "#version 450\nvoid main() {}\n  ";
+    static const char glsl[32] = "#version 450\nvoid main() {}\n";
     const test_code codes[] = {probe_unknown_code(false),
                                {(uint32_t *)READ_ONLY(glsl), sizeof glsl}};
     for (size_t i = 0; i < TEST_COUNT(codes); i++) {

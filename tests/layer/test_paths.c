@@ -9,6 +9,9 @@
 
 #define LIBRARIES "VK_EXT_graphics_pipeline_library VK_KHR_pipeline_library"
 
+/* Null without LeakSanitizer. */
+__attribute__((weak, visibility("default"))) void __lsan_disable(void), __lsan_enable(void);
+
 static test_validation validation;
 
 /* The first of `extensions` is needed. */
@@ -72,7 +75,14 @@ static void inline_code_keeps_its_siblings(void **state)
     };
     VkComputePipelineCreateInfo info = probe_compute_info(VK_NULL_HANDLE, 5, p.descriptors.layout);
     info.stage.pNext = READ_ONLY(name);
-    probe_run(&p, create_compute(&p, NULL, info));
+    /* SwiftShader never frees the module that it makes from a compute stage's inline code. */
+    bool driver_leaks = __lsan_disable && strstr(p.device->properties.deviceName, "SwiftShader");
+    if (driver_leaks)
+        __lsan_disable();
+    VkPipeline pipeline = create_compute(&p, NULL, info);
+    if (driver_leaks)
+        __lsan_enable();
+    probe_run(&p, pipeline);
     probe_expect(&p, 1 << 5);
     probe_close(&p);
 }

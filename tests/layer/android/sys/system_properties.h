@@ -2,5 +2,4 @@
 enum {
     PROP_VALUE_MAX = 92
 };
-// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 __attribute__((visibility("default"))) int __system_property_get(const char *name, char *value);
