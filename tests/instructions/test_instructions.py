@@ -16,6 +16,7 @@ from cases.operands import LANES
 
 FAMILIES = (arithmetic, geometry, conversions, moves, integers, pointers, declarations, unusual)
 SWIFTSHADER = testbed.DRIVER.startswith("swiftshader")
+IS_CURRENT_LAVAPIPE = testbed.DRIVER == "lavapipe" and testbed.CURRENT_TOOLCHAIN
 NOT_ON_SWIFTSHADER = """*_small_types *_stored_types *_decorations move_replicated *_clusters
                         *_extensions *_pointers pointer_casts debug_info fast_math_flags
                         non_semantic"""
@@ -37,9 +38,14 @@ RUNS = {
 }
 LONG_RUNS = [f"precision={precision} {more}" for precision in ("exact", "fast", "f32")
              for more in ("int64=off", "int64=force optimize=false")] + ["precision=exact"]
-# What crashes SwiftShader without any 64-bit type, and without the layer.
-SWIFTSHADER_FAULTS = {"debug_info": "NonSemantic.Shader.DebugInfo.100",
-                      "pointer_casts": "OpBitcast from a pointer to a pointer"}
+# Valid code that the driver gets wrong. SwiftShader crashes on these even without the layer.
+if SWIFTSHADER:
+    FAULTS = {"debug_info": "NonSemantic.Shader.DebugInfo.100",
+              "pointer_casts": "OpBitcast from a pointer to a pointer"}
+elif not IS_CURRENT_LAVAPIPE:
+    FAULTS = {"move_doubles_in_control_flow": "several pairs of phis that swap (Mesa 22)"}
+else:
+    FAULTS = {}
 
 # What the device must offer for a capability or an extension, as vulkaninfo spells it.
 OFFERS = {
@@ -75,8 +81,8 @@ class Offer:
 
     def lacks(self, shader):
         is_stripped = self.strips and shader.glsl
-        if SWIFTSHADER and shader.name in SWIFTSHADER_FAULTS and not is_stripped:
-            return {f"a driver that survives {SWIFTSHADER_FAULTS[shader.name]}"}
+        if shader.name in FAULTS and not is_stripped:
+            return {f"a driver that can run {FAULTS[shader.name]}"}
         declared = shader.capabilities | shader.extensions
         return (shader.needs | {OFFERS[name] for name in declared & OFFERS.keys()}) - self.names
 
@@ -161,8 +167,7 @@ def main():
     shaders, outcomes = zip(*(run(settings, arguments.patterns or patterns.split(), arguments.long)
                               for settings, patterns in runs.items()))
     # Only the current lavapipe has all the extensions.
-    is_everything = (testbed.DRIVER == "lavapipe" and testbed.CURRENT_TOOLCHAIN
-                     and not arguments.settings and not arguments.patterns)
+    is_everything = IS_CURRENT_LAVAPIPE and not arguments.settings and not arguments.patterns
     if is_everything and not is_complete(set().union(*shaders), arguments):
         return 1
     return 0 if all(outcomes) and any(shaders) else 1

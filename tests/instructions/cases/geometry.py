@@ -129,7 +129,7 @@ def _calls(long):
     else:
         yield from ((lengths, F64), (lengths, DVEC2), (directions, F64, F32),
                     (directions, DVEC2, F64), (vector_products, DVEC3), (matrix_products, 2, 3),
-                    (matrix_times_matrix, 3, 2, 2), (inversion, 2), (inversion, 3))
+                    (matrix_times_matrix, 3, 4, 2), (inversion, 2), (inversion, 4))
 
 
 def shaders(long):
