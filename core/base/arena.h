@@ -9,7 +9,8 @@
 #include <string.h>
 
 #define VKR_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
-/* Keeps a rare path from taking the registers of the loop that calls it. */
+/* These keep a side path from taking the registers of the loop that calls it. */
+#define VKR_OUT_OF_LINE __attribute__((noinline))
 #define VKR_RARE __attribute__((noinline, cold))
 #define VKR_PRINTF(at) __attribute__((format(printf, at, at + 1)))
 

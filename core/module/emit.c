@@ -155,9 +155,10 @@ void vkr_emit(const vkr_ir *ir, const vkr_numbering *numbering, uint32_t *code)
                     code[index] = numbers[alias[words[index]]];
                 }
             }
-            /* Without a result, the number goes to the spare words behind the instruction. */
-            code[inst->flags & VKR_HAS_RESULT ? 1u + (inst->flags & VKR_HAS_TYPE) : count] =
-                numbers[*id];
+            /* Without a result, the number lands on the first word, which is then put back. */
+            static const uint8_t result_word[] = {0, 0, 1, 2};
+            code[result_word[inst->flags & (VKR_HAS_TYPE | VKR_HAS_RESULT)]] = numbers[*id];
+            code[0] = words[0];
             code += count;
         }
     }

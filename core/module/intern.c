@@ -124,7 +124,7 @@ static bool same_keys(const vkr_list *a, const vkr_list *b)
 }
 
 /* Few decorated things have a twin, so their notes are only summed here, and sorted on a match. */
-static uint32_t hash_notes(const vkr_ir *ir, vkr_id id)
+VKR_OUT_OF_LINE static uint32_t hash_notes(const vkr_ir *ir, vkr_id id)
 {
     uint32_t sum = 0;
     VKR_EACH_NOTE (note, ir, id) {
@@ -152,20 +152,23 @@ static inline short_key short_key_of(const vkr_ir *ir, const vkr_inst *inst)
     const uint32_t at[] = {inst->flags & VKR_HAS_TYPE ? 1 : 2, 3, 4};
     short_key key = {{inst->words[0]}};
     for (uint32_t i = 0; i < VKR_COUNT_OF(at); i++) {
-        uint32_t word = at[i] < count ? inst->words[at[i]] : 0;
-        key.words[1 + i] = inst->id_mask >> at[i] & 1 ? ir->alias[word] : word;
+        /* Without branches; the alias of 0 is 0. */
+        uint32_t word = inst->words[at[i]] & (0u - (at[i] < count));
+        uint32_t id = word & (0u - (inst->id_mask >> at[i] & 1));
+        key.words[1 + i] = (word ^ id) | ir->alias[id];
     }
     return key;
 }
 
-static uint32_t hash_long_key(vkr_ir *ir, const vkr_inst *inst)
+VKR_OUT_OF_LINE static uint32_t hash_long_key(vkr_ir *ir, const vkr_inst *inst)
 {
     vkr_list *key = &ir->interned->key;
     start_key(ir, key, *inst);
     return (uint32_t)XXH3_64bits(key->items, key->count * sizeof(uint32_t));
 }
 
-static bool equals_in_full(vkr_ir *ir, const vkr_inst *inst, vkr_id id, vkr_id other)
+VKR_OUT_OF_LINE static bool equals_in_full(vkr_ir *ir, const vkr_inst *inst, vkr_id id,
+                                           vkr_id other)
 {
     vkr_intern_table *table = ir->interned;
     start_key(ir, &table->key, *inst);
@@ -200,7 +203,7 @@ static slot *find(vkr_ir *ir, const vkr_inst *inst, vkr_id id)
     }
 }
 
-static void grow(vkr_ir *ir, vkr_intern_table *table)
+VKR_RARE static void grow(vkr_ir *ir, vkr_intern_table *table)
 {
     const slot *old = table->slots;
     uint32_t old_size = table->mask + 1;

@@ -196,11 +196,20 @@ static void read_blocks(vkr_parser *p, vkr_function *function, const vkr_id *lan
 static vkr_id find_functions(vkr_parser *p)
 {
     vkr_ir *ir = p->ir;
-    /* Nearly all declarations are landmarks, and none is wanted here. */
+    /* From the end, since nearly all declarations are landmarks too. */
     vkr_list *landmarks = &p->landmarks;
-    uint32_t count = 0, first = 0;
-    while (first < landmarks->count && vkr_op(ir, landmarks->items[first]) != SpvOpFunction)
-        first++;
+    uint32_t count = 0, first = landmarks->count;
+    bool in_function = false;
+    for (uint32_t at = first; at-- > 0;) {
+        SpvOp op = vkr_op(ir, landmarks->items[at]);
+        in_function |= op == SpvOpFunctionEnd;
+        if (op == SpvOpFunction) {
+            first = at;
+            in_function = false;
+        } else if (!in_function && vkr_is(ir, landmarks->items[at], VKR_TYPE)) {
+            break;
+        }
+    }
     p->code = (vkr_list){landmarks->items + first, landmarks->count - first, 0};
     VKR_EACH_ID (id, p->code)
         count += vkr_op(ir, id) == SpvOpFunction;

@@ -33,18 +33,23 @@ static inline void fold_value(vkr_optimizer *opt, vkr_id id)
         vkr_replace(opt, id, value);
 }
 
-/* Every fold of a lanewise instruction needs a constant at one end of its operands. */
+/* A quick look that rules out most instructions. It may err only towards true. */
 static inline bool may_fold(const vkr_optimizer *opt, const vkr_inst *inst)
 {
+    const vkr_inst *insts = opt->ir.insts;
+    const vkr_inst *first = &insts[vkr_value(opt, inst->id_mask & 8 ? inst->words[3] : 0)];
+    const unsigned known = VKR_CONSTANT | VKR_SPEC_CONSTANT;
+    if (inst->op == SpvOpCompositeExtract)
+        return (first->flags & known) || first->op == SpvOpUndef || vkr_is_composite_op(first->op);
+    if (inst->op == SpvOpCompositeConstruct)
+        return (first->flags & known) || first->op == SpvOpCompositeExtract;
     if (vkr_is_composite_op(inst->op) || inst->op == SpvOpSelect)
         return true;
+    /* Every other fold needs a constant at one end of the operands. */
     uint32_t last = (inst->words[0] >> SpvWordCountShift) - 1;
     if (last < 3 || last > 31 || !(inst->id_mask >> last & 1))
         return false;
-    vkr_id first = inst->id_mask & 8 ? inst->words[3] : 0;
-    return (opt->ir.insts[vkr_value(opt, first)].flags |
-            opt->ir.insts[vkr_value(opt, inst->words[last])].flags) &
-           VKR_CONSTANT;
+    return (first->flags | insts[vkr_value(opt, inst->words[last])].flags) & VKR_CONSTANT;
 }
 
 static void keep(vkr_optimizer *opt, vkr_function_state *function, vkr_id id)

@@ -124,7 +124,7 @@ static void mark_everything(vkr_optimizer *opt, marker *m)
 }
 
 /* What few instructions need: the rest of a long one, a construct's exits, a function's roots. */
-__attribute__((noinline)) static vkr_id *follow_rare(const vkr_optimizer *opt, marker m, vkr_id id)
+VKR_OUT_OF_LINE static vkr_id *follow_rare(const vkr_optimizer *opt, marker m, vkr_id id)
 {
     const vkr_ir *ir = &opt->ir;
     if (vkr_op(ir, id) == SpvOpLabel) {
