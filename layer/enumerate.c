@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#define OWN_EXTENSION "VK_EXT_layer_settings"
+
 /* Answers a query of Vulkan's two-call kind. */
 static VkResult give_list(const void *items, uint32_t available, size_t size, uint32_t *count,
                           void *output)
@@ -40,9 +42,36 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_EnumerateDeviceLayerProperties(VkPhysicalDev
 VKAPI_ATTR VkResult VKAPI_CALL hook_EnumerateInstanceExtensionProperties(
     const char *layer, uint32_t *count, VkExtensionProperties *extensions)
 {
-    static const VkExtensionProperties own = {"VK_EXT_layer_settings", 2};
+    static const VkExtensionProperties own = {OWN_EXTENSION, 2};
     return is_ours(layer) ? give_list(&own, 1, sizeof own, count, extensions)
                           : VK_ERROR_LAYER_NOT_PRESENT;
+}
+
+/* A loader adds an implicit layer's extensions to the list of all, but an older one then refuses to
+ * enable ours, which breaks applications that enable all they see. So it is listed only under the
+ * layer's name. */
+VkResult filter_instance_extensions(const VkEnumerateInstanceExtensionPropertiesChain *chain,
+                                    const char *layer, uint32_t *count,
+                                    VkExtensionProperties *extensions)
+{
+    if (layer && *layer)
+        return chain->pfnNextLayer(chain->pNextLink, layer, count, extensions);
+    uint32_t total = 0;
+    VkResult result = chain->pfnNextLayer(chain->pNextLink, NULL, &total, NULL);
+    if (result != VK_SUCCESS)
+        return result;
+    struct scratch scratch = {0};
+    VkExtensionProperties *all = scratch_allocate(&scratch, total, sizeof *all);
+    result = all ? chain->pfnNextLayer(chain->pNextLink, NULL, &total, all)
+                 : VK_ERROR_OUT_OF_HOST_MEMORY;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; result >= VK_SUCCESS && i < total; i++)
+        if (strcmp(all[i].extensionName, OWN_EXTENSION) != 0)
+            all[kept++] = all[i];
+    if (result >= VK_SUCCESS)
+        result = give_list(all, kept, sizeof *all, count, extensions);
+    scratch_release(&scratch);
+    return result;
 }
 
 /* ---- Device extensions ---- */

@@ -1,5 +1,5 @@
 /* The library's only symbols. Desktop loaders negotiate; Android's, which has no manifests, looks
- * up the other six. Nothing in the layer refers to them, as the loader exports the same names. */
+ * up the next six. Nothing in the layer refers to them, as the loader exports the same names. */
 #include "layer.h"
 
 #define EXPORT(type) PLATFORM_EXPORT VKAPI_ATTR type VKAPI_CALL
@@ -53,4 +53,13 @@ vkEnumerateDeviceExtensionProperties(VkPhysicalDevice physical, const char *laye
                                      VkExtensionProperties *extensions)
 {
     return hook_EnumerateDeviceExtensionProperties(physical, layer, count, extensions);
+}
+
+/* Named in the manifest. */
+EXPORT(VkResult)
+vkEnumeratePreInstanceExtensionProperties(const VkEnumerateInstanceExtensionPropertiesChain *chain,
+                                          const char *layer, uint32_t *count,
+                                          VkExtensionProperties *extensions)
+{
+    return filter_instance_extensions(chain, layer, count, extensions);
 }

@@ -108,6 +108,9 @@ VkResult features_translate_request(const struct device *device, struct scratch 
 /* ---- enumerate.c ---- */
 
 bool extension_is_withheld(const struct plan *plan, const char *name);
+VkResult filter_instance_extensions(const VkEnumerateInstanceExtensionPropertiesChain *chain,
+                                    const char *layer, uint32_t *count,
+                                    VkExtensionProperties *extensions);
 
 VKAPI_ATTR VkResult VKAPI_CALL hook_EnumerateInstanceLayerProperties(uint32_t *count,
                                                                      VkLayerProperties *layers);

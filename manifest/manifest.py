@@ -45,7 +45,7 @@ def main() -> None:
     write(manifest, Path(output, "implicit_layer.d"))
 
     # Loaders before 1.3.246 heed VK_INSTANCE_LAYERS only for explicit layers.
-    del layer["enable_environment"], layer["disable_environment"]
+    del layer["enable_environment"], layer["disable_environment"], layer["pre_instance_functions"]
     write(manifest, Path(output, "explicit_layer.d"))
 
 

@@ -228,6 +228,20 @@ static void messengers_hear_each_message_once(void **state)
     probe_close(&p);
 }
 
+#ifdef VK_EXT_layer_settings
+static void layer_settings_arrive_through_the_loader(void **state)
+{
+    (void)state;
+    const VkLayerSettingEXT setting = {LAYER, "precision", VK_LAYER_SETTING_TYPE_STRING_EXT, 1,
+                                       (const char *[]){"f32"}};
+    const VkLayerSettingsCreateInfoEXT settings = {VK_STRUCTURE_TYPE_LAYER_SETTINGS_CREATE_INFO_EXT,
+                                                   NULL, 1, &setting};
+    struct application app = start(3, "fp64=force", &settings);
+    expect_float_controls(vkGetPhysicalDeviceProperties2, app.physical, VK_FALSE);
+    vkDestroyInstance(app.instance, NULL);
+}
+#endif
+
 static void the_layer_is_listed_among_the_tools(void **state)
 {
     (void)state;
@@ -252,6 +266,9 @@ int main(void)
         cmocka_unit_test(device_groups),
         cmocka_unit_test(instances_keep_their_own_settings),
         cmocka_unit_test(messengers_hear_each_message_once),
+#ifdef VK_EXT_layer_settings
+        cmocka_unit_test(layer_settings_arrive_through_the_loader),
+#endif
         cmocka_unit_test(the_layer_is_listed_among_the_tools),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -20,7 +20,8 @@ FIXED_SIZE = "vkrefit_error", "vkrefit_allocator", "vkrefit_spec_entry", "vkrefi
 LAYER_EXPORTS = {
     "vkNegotiateLoaderLayerInterfaceVersion", "vkGetInstanceProcAddr", "vkGetDeviceProcAddr",
     "vkEnumerateInstanceLayerProperties", "vkEnumerateInstanceExtensionProperties",
-    "vkEnumerateDeviceLayerProperties", "vkEnumerateDeviceExtensionProperties"}
+    "vkEnumerateDeviceLayerProperties", "vkEnumerateDeviceExtensionProperties",
+    "vkEnumeratePreInstanceExtensionProperties"}
 
 
 def declarations(header):
