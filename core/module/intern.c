@@ -91,6 +91,7 @@ static void append_notes(vkr_ir *ir, vkr_list *key, vkr_id id)
     uint32_t count = 0;
     table->notes.count = 0;
     VKR_EACH_NOTE (note, ir, id) {
+        vkr_spend_words(ir, 1); /* each twin of `id` comes here again */
         if (is_part_of_identity(ir, note, id)) {
             append_words(ir, &table->notes, ir->insts[note], 1);
             count++;

@@ -37,8 +37,7 @@ static void read_decorations(vkr_analysis *analysis)
         uint32_t decoration = inst->words[inst->op == SpvOpMemberDecorate ? 3 : 2];
         analysis->has_volatile |= decoration == SpvDecorationVolatile;
         analysis->has_coherent |= decoration == SpvDecorationCoherent;
-        if (inst->id_mask > 2 || (decoration == SpvDecorationBuiltIn &&
-                                  vkr_is(ir, inst->words[1], VKR_CONSTANT | VKR_SPEC_CONSTANT)))
+        if (inst->id_mask > 2 || vkr_is_used_unnamed(ir, inst->words[1], decoration))
             vkr_list_push(ir->arena, &analysis->needy_notes, note);
     }
 }

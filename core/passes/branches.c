@@ -10,6 +10,7 @@ typedef struct walk {
     vkr_list constructs; /* the open headers */
     vkr_list dominators; /* blocks that are known to dominate the current one */
     bool fold;
+    bool keeps_unreachable_blocks;
 } walk;
 
 static uint32_t last(const vkr_list *list)
@@ -137,6 +138,7 @@ static void close_loop(walk *w, uint32_t header)
     if (flow->in_continue && !w->flow[loop->merge].is_live) {
         reach(w, header, loop->merge);
         w->flow[loop->merge].has_many_predecessors = true;
+        w->keeps_unreachable_blocks = true;
     }
 }
 
@@ -237,6 +239,30 @@ static void leave_block(walk *w, uint32_t block, vkr_id header)
         follow_edge(w, block, ir->position[at.id], true);
 }
 
+/* A block that stays although it never runs may use values from blocks that go. */
+VKR_RARE static void undefine_lost_values(vkr_optimizer *opt, const vkr_function *function)
+{
+    vkr_ir *ir = &opt->ir;
+    const uint32_t count = function->end - function->entry;
+    bool *is_lost = VKR_NEW_RAW(ir->arena, bool, count), lost = false;
+    for (vkr_id id = function->entry; id < function->end; id++) {
+        if (vkr_op(ir, id) == SpvOpLabel)
+            lost = !opt->flow[ir->position[id]].is_live;
+        is_lost[id - function->entry] = lost;
+    }
+    for (vkr_id id = function->entry; id < function->end; id++) {
+        if (is_lost[id - function->entry])
+            continue;
+        VKR_EACH_ID_OPERAND (at, ir, id) {
+            vkr_id value = vkr_value(opt, at.id), type = vkr_type_of(ir, value);
+            if (type && value - function->entry < count && is_lost[value - function->entry]) {
+                vkr_id undefined = vkr_global(ir, SpvOpUndef, type, NULL, 0);
+                ir->alias[at.id] = undefined;
+            }
+        }
+    }
+}
+
 static void fold_function(walk *w, uint32_t index)
 {
     vkr_optimizer *opt = w->opt;
@@ -244,6 +270,7 @@ static void fold_function(walk *w, uint32_t index)
     w->function = &opt->functions[index];
     w->function->first_root = opt->roots.count;
     w->fold = opt->options.fold && !function->is_irregular;
+    w->keeps_unreachable_blocks = !w->fold;
     w->dominators.count = opt->loops.count = opt->last_poll = 0;
     w->flow[function->first_block].is_live = true;
     for (uint32_t block = function->first_block; block < function->end_block; block++) {
@@ -259,6 +286,8 @@ static void fold_function(walk *w, uint32_t index)
     }
     close_constructs(w, UINT32_MAX);
     vkr_repair_phis(opt, function, w->fold);
+    if (w->keeps_unreachable_blocks)
+        undefine_lost_values(opt, function);
     w->function->end_root = opt->roots.count;
 }
 

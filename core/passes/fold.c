@@ -211,7 +211,8 @@ static vkr_id fold_select(vkr_optimizer *opt, const vkr_operation *operation)
         condition = ONE;
     else if (operation->is_spec_op && vkr_op(&opt->ir, vkr_value(opt, operands[0])) == SpvOpUndef)
         condition = ZERO;
-    return condition ? vkr_value(opt, operands[condition & ZERO ? 2 : 1]) : 0;
+    vkr_id result = condition ? vkr_value(opt, operands[condition & ZERO ? 2 : 1]) : 0;
+    return vkr_value(opt, vkr_type_of(&opt->ir, result)) == operation->type ? result : 0;
 }
 
 static bool operands_are_ids(const vkr_operation *operation)

@@ -245,7 +245,8 @@ static vkr_id fold_any(vkr_optimizer *opt, const vkr_operation *operation)
         return fold_shuffle(opt, operation);
     case SpvOpCopyObject:
     case SpvOpCopyLogical:
-        return first;
+        /* Unlike its copy, a sampled image may be used only in its own block. */
+        return vkr_op(&opt->ir, first) == SpvOpSampledImage ? 0 : first;
     default:
         return 0;
     }

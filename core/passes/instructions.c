@@ -6,10 +6,20 @@ static bool is_non_uniform(const vkr_ir *ir, vkr_id id)
     return ir->notes[id] && vkr_find_decoration(ir, id, VKR_NO_MEMBER, SpvDecorationNonUniform);
 }
 
+/* Many may ask this of one value, so the search is paid for. */
+VKR_RARE static bool may_stand_for_non_uniform(vkr_ir *ir, vkr_id value)
+{
+    if (vkr_is(ir, value, VKR_CONSTANT))
+        return true;
+    VKR_EACH_NOTE (note, ir, value)
+        vkr_spend_words(ir, 1);
+    return is_non_uniform(ir, value);
+}
+
 bool vkr_replace(vkr_optimizer *opt, vkr_id id, vkr_id value)
 {
     vkr_ir *ir = &opt->ir;
-    if (is_non_uniform(ir, id) && !vkr_is(ir, value, VKR_CONSTANT) && !is_non_uniform(ir, value))
+    if (is_non_uniform(ir, id) && !may_stand_for_non_uniform(ir, value))
         return false;
     ir->alias[id] = value;
     if (vkr_op(ir, value) == SpvOpConstant)
@@ -29,8 +39,9 @@ static inline void fold_value(vkr_optimizer *opt, vkr_id id)
 {
     vkr_operation operation = vkr_operation_of(opt, id);
     vkr_id value = vkr_fold(opt, &operation);
-    if (value)
-        vkr_replace(opt, id, value);
+    /* A logical copy must change the type. */
+    if (value && !vkr_replace(opt, id, value) && operation.op == SpvOpCopyLogical)
+        vkr_define(&opt->ir, id, SpvOpCopyObject, operation.type, VKR_WORDS(value));
 }
 
 /* A quick look that rules out most instructions. It may err only towards true. */

@@ -88,14 +88,12 @@ static inline void visit(finder *f, vkr_id id, uint32_t block, const vkr_inst *i
     }
 }
 
-static bool is_only_seen_by_name(const vkr_ir *ir, vkr_id variable)
+static bool is_only_seen_by_name(const vkr_ir *ir, vkr_id variable, bool has_workgroup_blocks)
 {
     uint32_t storage = vkr_words(ir, variable)[3];
     /* Workgroup blocks, unlike other workgroup variables, all share the same memory. */
     return storage == SpvStorageClassPrivate ||
-           (storage == SpvStorageClassWorkgroup &&
-            !vkr_find_decoration(ir, vkr_operand(ir, vkr_type_of(ir, variable), 3), VKR_NO_MEMBER,
-                                 SpvDecorationBlock));
+           (storage == SpvStorageClassWorkgroup && !has_workgroup_blocks);
 }
 
 static bool has_variables(const vkr_ir *ir, const vkr_function *function)
@@ -112,8 +110,13 @@ vkr_locals vkr_find_locals(vkr_ir *ir)
     f.index = VKR_NEW(ir->arena, uint32_t, ir->count);
     f.variables = VKR_NEW(ir->arena, vkr_local, f.capacity);
     f.writes = VKR_NEW(ir->arena, vkr_write, f.write_capacity);
+    /* The other two imply the first. */
+    bool has_blocks =
+        vkr_has_capability(ir, SpvCapabilityWorkgroupMemoryExplicitLayoutKHR) ||
+        vkr_has_capability(ir, SpvCapabilityWorkgroupMemoryExplicitLayout8BitAccessKHR) ||
+        vkr_has_capability(ir, SpvCapabilityWorkgroupMemoryExplicitLayout16BitAccessKHR);
     VKR_EACH_ID (id, ir->sections[VKR_GLOBALS])
-        if (vkr_op(ir, id) == SpvOpVariable && is_only_seen_by_name(ir, id))
+        if (vkr_op(ir, id) == SpvOpVariable && is_only_seen_by_name(ir, id, has_blocks))
             add_variable(&f, id, false);
     bool has_globals = f.count > 1;
     for (uint32_t i = 0; i < ir->function_count; i++) {

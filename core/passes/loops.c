@@ -65,7 +65,7 @@ bool vkr_loop_exits_at_once(vkr_optimizer *opt, uint32_t header)
         test = ir->position[vkr_words(ir, branch)[1]];
         branch = ir->blocks[test].terminator;
     }
-    if (vkr_op(ir, branch) != SpvOpBranchConditional ||
+    if (vkr_op(ir, branch) != SpvOpBranchConditional || test >= ir->blocks[header].merge ||
         (test != header && ir->blocks[test].continue_target))
         return false;
     const uint32_t *words = vkr_words(ir, branch);

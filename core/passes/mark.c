@@ -53,12 +53,15 @@ static void mark_decorated(vkr_optimizer *opt, marker *m)
     VKR_EACH_ID (note, opt->analysis->needy_notes) {
         const vkr_inst *inst = &ir->insts[note];
         vkr_id target = inst->words[1];
-        if (inst->id_mask > 2 && vkr_value(opt, target) == target &&
-            vkr_op(ir, target) != SpvOpLabel && vkr_op(ir, target) != SpvOpFunctionCall)
+        if (vkr_op(ir, target) == SpvOpLabel || vkr_op(ir, target) == SpvOpFunctionCall) {
+            /* Their chains serve another purpose. */
+            VKR_EACH_ID_OPERAND (at, ir, note)
+                if (at.index > 1)
+                    mark(m, at.id);
+        } else if (inst->id_mask > 2 && vkr_value(opt, target) == target) {
             vkr_add_need(opt, target, note);
-        /* WorkgroupSize overrides LocalSize, whether or not anything reads it. */
-        if (vkr_is(ir, target, VKR_CONSTANT | VKR_SPEC_CONSTANT) &&
-            inst->words[2] == SpvDecorationBuiltIn)
+        }
+        if (vkr_is_used_unnamed(ir, target, inst->words[2]))
             mark(m, target);
     }
 }

@@ -1,4 +1,4 @@
-foreach(topic specialization branches deduplication removal debug folding)
+foreach(topic specialization branches deduplication removal debug folding corners)
     vkrefit_add_test(passes_${topic} COMMAND test_${topic}.py DRIVERS lavapipe)
 endforeach()
 
