@@ -119,17 +119,24 @@ static int compare_base_names(const void *a, const void *b)
 
 static void check_batch_names(const job *work, const char *command)
 {
+    for (size_t i = 0; i < work->input_count; i++)
+        if (is_standard_stream(work->inputs[i]))
+            fail_usage(command, "standard input has no name for --out-dir: use -o");
+
     size_t size = work->input_count * sizeof(char *);
     char **sorted = memcpy(checked(malloc(size)), work->inputs, size);
     qsort(sorted, work->input_count, sizeof(char *), compare_base_names);
-    for (size_t i = 0; i < work->input_count; i++) {
-        if (is_standard_stream(sorted[i]))
-            fail_usage(command, "standard input has no name for --out-dir: use -o");
-        if (i && *base_name(sorted[i]) && !compare_base_names(&sorted[i - 1], &sorted[i]))
-            fail_usage(command, "%s and %s would both be written to %s/%s", sorted[i - 1],
-                       sorted[i], work->out_dir, base_name(sorted[i]));
+    const char *first = NULL, *second = NULL;
+    for (size_t i = 1; !first && i < work->input_count; i++) {
+        if (*base_name(sorted[i]) && !compare_base_names(&sorted[i - 1], &sorted[i])) {
+            first = sorted[i - 1];
+            second = sorted[i];
+        }
     }
     free(sorted);
+    if (first)
+        fail_usage(command, "%s and %s would both be written to %s/%s", first, second,
+                   work->out_dir, base_name(second));
 }
 
 static void check_usage(const job *work, const char *command)
