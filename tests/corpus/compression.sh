@@ -19,7 +19,7 @@ while IFS= read -r -d '' module; do
     vkrefit rewrite --strip --canonicalize "$module" -o "$work/ours.spv"
     cat "$work/ours.spv" >>"$work/ours"
     if spirv-opt --skip-validation --strip-debug --canonicalize-ids "$work/in.spv" \
-        -o "$work/opt.spv" 2>/dev/null; then
+        -o "$work/opt.spv" &>/dev/null; then
         optimized=$((optimized + 1))
         cat "$work/opt.spv" >>"$work/opt"
         cat "$work/ours.spv" >>"$work/ours_where_opt"
