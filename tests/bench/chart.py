@@ -41,6 +41,7 @@ def chart(rows: Sequence[Row]) -> str:
     rows = [row for row in rows if row.must]
     width, bottom = LABEL_WIDTH + PLOT_WIDTH + FIGURE_WIDTH, TOP + STEP * len(rows)
     parts = [f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {bottom + 12}"'
+             f' width="{width}" height="{bottom + 12}"'
              ' font-family="sans-serif" font-size="11" fill="#222">',
              '<rect width="100%" height="100%" fill="white"/>',
              _text(LABEL_WIDTH + PLOT_WIDTH / 2, 20,
