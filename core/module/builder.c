@@ -42,9 +42,10 @@ void vkr_clone(vkr_arena *arena, const vkr_ir *source, vkr_ir *copy)
 void vkr_spend_words(vkr_ir *ir, uint32_t count)
 {
     if (count > ir->word_budget)
-        vkr_fail(ir->arena, VKREFIT_ERROR_LIMIT, 0,
-                 "output growth is over the limit of %d MiB plus %d times the input",
-                 VKR_GROWTH_ALLOWANCE_WORDS >> 18, VKR_GROWTH_FACTOR);
+        vkr_fail(
+            ir->arena, VKREFIT_ERROR_LIMIT, 0,
+            "the work or the output growth is over the limit of %d MiB plus %d times the input",
+            VKR_GROWTH_ALLOWANCE_WORDS >> 18, VKR_GROWTH_FACTOR);
     ir->word_budget -= count;
 }
 

@@ -18,14 +18,13 @@ static bool shape_of(const vkr_optimizer *opt, vkr_id type, shape *out)
     vkr_id scalar = vkr_value(opt, is_vector ? vkr_words(ir, type)[2] : type);
     uint32_t width = vkr_scalar_width(ir, scalar);
     *out = (shape){scalar, width, is_vector ? vkr_words(ir, type)[3] : 1};
-    if (vkr_op(ir, scalar) == SpvOpTypeBool)
-        out->width = 1;
-    else if (vkr_op(ir, scalar) == SpvOpTypeFloat ? vkr_word_count(ir, scalar) > 3 || width == 8
-                                                  : !width)
-        return false;
-    else if (width != 8 && width != 16 && width != 32 && width != 64)
-        return false;
-    return out->lanes >= 1 && out->lanes <= MAX_LANES;
+    bool is_bool = vkr_op(ir, scalar) == SpvOpTypeBool;
+    bool is_ieee = vkr_word_count(ir, scalar) == 3;
+    bool is_known = vkr_op(ir, scalar) == SpvOpTypeFloat
+                        ? is_ieee && (width == 16 || width == 32 || width == 64)
+                        : width == 8 || width == 16 || width == 32 || width == 64;
+    out->width = is_bool ? 1 : width;
+    return (is_bool || is_known) && out->lanes >= 1 && out->lanes <= MAX_LANES;
 }
 
 bool vkr_may_make_constant(const vkr_optimizer *opt, vkr_id scalar_type)
