@@ -69,8 +69,8 @@ class Function:
         if kind < 5:
             return self.pick(self.constant(), self.constant(), self.input())
         left, right = self.value(place, depth - 1), self.value(place, depth - 1)
-        if kind == 5:
-            return f"({self.condition(place, depth - 1)} ? {left} : {right})"
+        if kind == 5:  # glslang makes invalid code of && or || in a constant ?:
+            return f"({self.condition(place, 0)} ? {left} : {right})"
         return f"({left} {self.pick('+', '-', '*', '^', '&', '|')} {right})"
 
     def condition(self, place: Place, depth: int = 1) -> str:
@@ -170,5 +170,6 @@ def program(seed: int) -> str:
 def shader(seeds: range) -> str:
     """Leaves one word for each program and invocation, in that order, in `results`."""
     calls = "".join(f"slot = {index * INVOCATIONS}u + gl_LocalInvocationIndex; global = 9u;\n"
-                    f"trace(program{seed}()); trace(global);\n" for index, seed in enumerate(seeds))
+                    f"trace(1u); trace(program{seed}()); trace(global);\n"
+                    for index, seed in enumerate(seeds))
     return PRELUDE + "".join(map(program, seeds)) + f"void main()\n{{\n{calls}}}\n"
