@@ -108,11 +108,37 @@ static vkrl_place in_variable(const vkrl_place *place, vkr_id variable)
     return result;
 }
 
+/* The type of a variable for a value of `type`. A module may have 16-bit inputs and outputs, yet
+ * no capability for 16-bit variables of a function. */
+static vkr_id variable_type(vkrl_context *c, vkr_id type)
+{
+    vkr_id scalar = vkrl_scalar_type(c, type);
+    bool is_float = vkr_op(c->source, scalar) == SpvOpTypeFloat;
+    if (vkr_scalar_width(c->source, scalar) != 16 ||
+        vkr_has_capability(c->source, is_float ? SpvCapabilityFloat16 : SpvCapabilityInt16))
+        return type;
+    if (vkr_op(c->source, type) == SpvOpTypeMatrix)
+        vkrl_unsupported(c, "this use of a 16-bit matrix without the Float16 capability");
+    return vkrl_vector_type(c, is_float ? c->float_type : c->uint_type,
+                            type == scalar ? 1 : vkr_part_count(c->source, type));
+}
+
+/* Converts between the source type `small` and its variable_type, in either direction. */
+static vkr_id resize(vkrl_context *c, vkr_id small, vkr_id type, vkr_id value)
+{
+    if (vkr_type_of(c->out, value) == type)
+        return value;
+    vkr_id scalar = vkrl_scalar_type(c, small);
+    SpvOp op = vkrl_resizing_op(c, scalar, vkr_word(c->source, scalar, 3));
+    return VKRL_EMIT(c, op, type, value);
+}
+
 vkr_id vkrl_access_plain(vkrl_context *c, const vkrl_place *place, uint32_t op, vkr_id type,
                          uint32_t *operands, uint32_t count, uint32_t pointer_at)
 {
     choice_list choices = list_choices(c, place);
-    vkr_id variable = type && choices.count > 1 ? vkrl_temporary(c, type) : 0;
+    vkr_id kept_type = type && choices.count > 1 ? variable_type(c, type) : 0;
+    vkr_id variable = kept_type ? vkrl_temporary(c, kept_type) : 0;
     vkr_id result = 0;
     for (const choice *at = choices.items; at < choices.items + choices.count; at++) {
         vkr_id merge = vkrl_begin_if(c, choices.count > 1 ? at->condition : 0);
@@ -122,10 +148,10 @@ vkr_id vkrl_access_plain(vkrl_context *c, const vkrl_place *place, uint32_t op, 
         operands[pointer_at] = pointer_to(c, &chosen, place->layout->type);
         result = vkr_add(c->out, VKR_BODY, op, type, operands, count);
         if (variable)
-            VKRL_EMIT(c, SpvOpStore, 0, variable, result);
+            VKRL_EMIT(c, SpvOpStore, 0, variable, resize(c, type, kept_type, result));
         vkrl_end_if(c, merge);
     }
-    return variable ? VKRL_EMIT(c, SpvOpLoad, type, variable) : result;
+    return variable ? resize(c, type, type, VKRL_EMIT(c, SpvOpLoad, kept_type, variable)) : result;
 }
 
 vkr_id vkrl_read(vkrl_context *c, const vkrl_place *place)

@@ -150,6 +150,34 @@ void vkrl_reinterpret(vkrl_context *c, vkr_id id, vkr_id operand)
     }
 }
 
+/* No one pointer stands for a column of a row-major matrix. Its address is its first scalar's. */
+static bool lower_address_of_column(vkrl_context *c, vkr_id id)
+{
+    SpvOp op = vkr_op(c->source, id);
+    if (op != SpvOpBitcast && op != SpvOpConvertPtrToU)
+        return false;
+    const vkrl_place *column = vkrl_unusual_pointee(c, vkrl_operand(c, id, 3));
+    if (!column || vkrl_is_whole(column) || column->storage != SpvStorageClassPhysicalStorageBuffer)
+        return false;
+    vkrl_place first = *column;
+    vkrl_enter(c, &first, (vkrl_index){.literal = 0});
+    vkr_id pointer = vkr_reserve(c->out);
+    vkrl_emit_chain(c, &first, pointer, SpvOpAccessChain,
+                    vkr_type_pointer(c->out, first.storage, c->bits_type));
+    vkrl_allow_pointer_bitcasts(c);
+    vkrl_numbers address = vkrl_single(vkrl_bitcast(c, c->bits_type, pointer));
+    vkr_id type = vkr_type_of(c->source, id);
+    if (vkrl_width_of(c, id) == 64) {
+        vkrl_set_numbers(c, id, &address);
+    } else if (op == SpvOpBitcast) {
+        vkrl_set_plain(c, id, vkrl_bitcast(c, type, address.at[0]));
+    } else {
+        address.at[0] = vkrl_word(c, address.at[0], 0);
+        vkrl_set_numbers(c, id, &address);
+    }
+    return true;
+}
+
 bool vkrl_lower_conversion(vkrl_context *c, vkr_id id)
 {
     static const float_conversions doubles = {VKR_F64_TO_F32, VKR_F64_TO_F16, VKR_F64_FROM_F32,
@@ -160,13 +188,14 @@ bool vkrl_lower_conversion(vkrl_context *c, vkr_id id)
     };
     SpvOp op = vkr_op(c->source, id);
     if (!vkrl_has_wide_type(c, id) && !vkrl_has_wide_type(c, vkr_operand(c->source, id, 3)))
-        return false;
+        return lower_address_of_column(c, id);
     vkrl_numbers result;
     switch (op) {
     case SpvOpBitcast:
     case SpvOpConvertPtrToU:
     case SpvOpConvertUToPtr:
-        vkrl_reinterpret(c, id, vkrl_operand(c, id, 3));
+        if (!lower_address_of_column(c, id))
+            vkrl_reinterpret(c, id, vkrl_operand(c, id, 3));
         return true;
     case SpvOpFConvert:
     case SpvOpConvertSToF:

@@ -200,18 +200,20 @@ static void lower_split(vkrl_context *c, vkr_id id, bool is_modf, bool gives_str
     vkrl_set_numbers(c, id, &first);
 }
 
-/* An input that shares an array with doubles, and is indexed at run time, is no one pointer. */
-static bool lower_interpolation(vkrl_context *c, vkr_id id)
+/* An input or output that shares an array with doubles, and is indexed at run time, is no one
+ * pointer. It is argument 0 or 1 of at most two. */
+static bool lower_with_pointer(vkrl_context *c, vkr_id id, uint32_t argument)
 {
-    const vkrl_place *place = c->entries[vkrl_operand(c, id, FIRST)].place;
+    const vkrl_place *place = c->entries[vkrl_operand(c, id, FIRST + argument)].place;
     if (!place || place->layout->kind != VKRL_PLAIN)
         return false;
     uint32_t operands[4] = {vkrl_operand(c, id, 3), vkr_word(c->source, id, 4)};
-    if (vkr_operand(c->source, id, FIRST + 1))
-        operands[3] = vkrl_plain(c, vkrl_operand(c, id, FIRST + 1));
+    vkr_id other = vkr_operand(c->source, id, FIRST + 1 - argument);
+    if (other)
+        operands[3 - argument] = vkrl_plain(c, other);
     vkrl_set_plain(c, id,
-                   vkrl_access_plain(c, place, SpvOpExtInst, place->layout->type, operands,
-                                     operands[3] ? 4 : 3, 2));
+                   vkrl_access_plain(c, place, SpvOpExtInst, vkr_type_of(c->source, id), operands,
+                                     other ? 4 : 3, 2 + argument));
     return true;
 }
 
@@ -234,9 +236,10 @@ static bool lower_glsl(vkrl_context *c, vkr_id id, uint32_t instruction)
         vkrl_reinterpret(c, id, vkrl_operand(c, id, FIRST));
     } else if (instruction >= GLSLstd450InterpolateAtCentroid &&
                instruction <= GLSLstd450InterpolateAtOffset) {
-        return lower_interpolation(c, id);
+        return lower_with_pointer(c, id, 0);
     } else if (!vkrl_has_wide_type(c, vkrl_operand(c, id, FIRST))) {
-        return false;
+        return (instruction == GLSLstd450Modf || instruction == GLSLstd450Frexp) &&
+               lower_with_pointer(c, id, 1);
     } else if (instruction == GLSLstd450Modf || instruction == GLSLstd450ModfStruct) {
         lower_split(c, id, true, instruction == GLSLstd450ModfStruct);
     } else if (instruction == GLSLstd450Frexp || instruction == GLSLstd450FrexpStruct) {

@@ -151,7 +151,7 @@ static bool is_small(const vkrl_context *c, vkr_id scalar)
     return width && width < 32;
 }
 
-static SpvOp resizing_op(const vkrl_context *c, vkr_id scalar, bool is_signed)
+SpvOp vkrl_resizing_op(const vkrl_context *c, vkr_id scalar, bool is_signed)
 {
     if (vkr_op(c->source, scalar) == SpvOpTypeFloat)
         return SpvOpFConvert;
@@ -172,7 +172,7 @@ static vkrl_numbers plain_numbers(vkrl_context *c, vkr_id id, bool is_signed)
         return numbers;
     }
     if (is_small(c, scalar)) {
-        value = VKRL_EMIT(c, resizing_op(c, scalar, is_signed),
+        value = VKRL_EMIT(c, vkrl_resizing_op(c, scalar, is_signed),
                           vkrl_vector_type(c, wanted, numbers.count), value);
         scalar = wanted;
     }
@@ -260,7 +260,7 @@ static vkr_id assemble_plain(vkrl_context *c, vkr_id type, const vkrl_numbers *n
         value = vkrl_construct(c, vkrl_vector_type(c, part_type, count), parts, count);
     if (part_type == scalar)
         return value;
-    return VKRL_EMIT(c, resizing_op(c, scalar, vkr_word(c->source, scalar, 3)), type, value);
+    return VKRL_EMIT(c, vkrl_resizing_op(c, scalar, vkr_word(c->source, scalar, 3)), type, value);
 }
 
 vkr_id vkrl_assemble(vkrl_context *c, vkr_id type, const vkrl_numbers *numbers)

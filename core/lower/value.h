@@ -47,6 +47,8 @@ void vkrl_set_plain(vkrl_context *c, vkr_id id, vkr_id result);
 /* The width of the scalars of `id`. */
 uint32_t vkrl_width_of(const vkrl_context *c, vkr_id id);
 bool vkrl_holds_floats(const vkrl_context *c, vkr_id id);
+/* The instruction that changes the width of a scalar type. */
+SpvOp vkrl_resizing_op(const vkrl_context *c, vkr_id scalar, bool is_signed);
 /* Integers of under 32 bits are extended with their sign, or with zeros. */
 vkrl_numbers vkrl_extended_numbers(vkrl_context *c, vkr_id id, bool is_signed);
 /* The numbers of the operand at `word`. */

@@ -160,7 +160,15 @@ static void lengthen_empty_array(vkr_ir *ir, vkr_id array)
     }
 }
 
-/* Lowering needs the values of 64-bit constants, and the lengths of arrays that hold them. */
+static bool points_to_stage_interface(const vkr_ir *ir, vkr_id id)
+{
+    uint32_t storage = vkr_word(ir, id, 2);
+    return vkr_op(ir, id) == SpvOpTypePointer &&
+           (storage == SpvStorageClassInput || storage == SpvStorageClassOutput);
+}
+
+/* Lowering needs the values of 64-bit constants and the lengths of arrays that hold them. In an
+ * input or output that holds one it needs all lengths, as it gives each part a location. */
 static const bool *find_what_lowering_needs(const vkr_optimizer *opt)
 {
     const vkr_ir *ir = &opt->ir;
@@ -171,10 +179,16 @@ static const bool *find_what_lowering_needs(const vkr_optimizer *opt)
         VKR_EACH_ID_OPERAND (at, ir, id)
             needed[id] |= needed[at.id] && vkr_is(ir, at.id, VKR_TYPE);
     }
-    for (uint32_t i = globals->count; i-- > 0;)
-        if (needed[globals->items[i]])
-            VKR_EACH_ID_OPERAND (at, ir, globals->items[i])
-                needed[at.id] |= vkr_is(ir, at.id, VKR_SPEC_CONSTANT);
+    bool *is_located = VKR_NEW(ir->arena, bool, ir->count);
+    for (uint32_t i = globals->count; i-- > 0;) {
+        vkr_id id = globals->items[i];
+        if (!needed[id])
+            continue;
+        VKR_EACH_ID_OPERAND (at, ir, id) {
+            is_located[at.id] |= is_located[id] || points_to_stage_interface(ir, id);
+            needed[at.id] |= is_located[at.id] || vkr_is(ir, at.id, VKR_SPEC_CONSTANT);
+        }
+    }
     return needed;
 }
 

@@ -8,14 +8,14 @@ from testbed import assemble
 DATA_BYTES = 32 + 4 * 32 + 2 * 32 + 6 * 8
 
 
-def module(body, header="", decorations="", types="", functions=""):
+def module(body, header="", decorations="", types="", functions="", addressing="Logical"):
     constants = "\n".join(f"%{n} = OpConstant %int {n}" for n in range(6))
     return assemble(f"""
         OpCapability Shader
         OpCapability Float64
         OpCapability VariablePointers
         {header}
-        OpMemoryModel Logical GLSL450
+        OpMemoryModel {addressing} GLSL450
         OpEntryPoint GLCompute %main "main" %data
         OpExecutionMode %main LocalSize 1 1 1
         OpDecorate %data DescriptorSet 0

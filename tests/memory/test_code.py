@@ -150,6 +150,66 @@ class Code(unittest.TestCase):
         self.assertEqual(sorted(located.values()), ["3", "4", "5"])
         self.assertEqual(sorted(located[variable] for variable in flat), ["3", "4"])
 
+    def test_an_output_follows_an_array_whose_length_was_left_specializable(self):
+        code = compile_glsl("""#version 460
+            layout(constant_id = 0) const int N = 2;
+            layout(constant_id = 1) const int unrelated = 7;
+            layout(location = 1) out Block { float before[N][3]; double d; } block;
+            void main() { block.d = gl_VertexIndex + unrelated; }""", "vert")
+        for option in ("--keep-specs", "--no-optimize"):
+            text = lowered(code, "exact", option)
+            self.assertEqual(sorted(re.findall(r"Location (\d+)", text)), ["1", "7"])
+            self.assertEqual(re.findall(r"SpecId (\d+)", text), ["1"])
+
+    def test_16_bit_inputs_beside_doubles_need_no_16_bit_arithmetic(self):
+        text = lowered(compile_glsl("""#version 460
+            #extension GL_EXT_shader_16bit_storage : require
+            layout(location = 0) in Block {
+                flat double d; f16vec2 h; flat int16_t s; flat uint16_t u;
+            } blocks[2];
+            layout(location = 8) flat in int i;
+            layout(location = 0) out vec4 color;
+            void main()
+            {
+                color = vec4(vec2(blocks[i].h), int(blocks[i].s), uint(blocks[i].u));
+            }""", "frag"))
+        self.assertNotRegex(text, "OpCapability (Float|Int)16")
+
+    def test_modf_of_a_float_writes_to_each_output_that_its_index_may_choose(self):
+        text = lowered(assemble("""
+            OpCapability Shader
+            OpCapability Float64
+            %glsl = OpExtInstImport "GLSL.std.450"
+            OpMemoryModel Logical GLSL450
+            OpEntryPoint Vertex %main "main" %output %vertex
+            OpDecorate %output Location 0
+            OpDecorate %vertex BuiltIn VertexIndex
+            %void = OpTypeVoid
+            %Main = OpTypeFunction %void
+            %int = OpTypeInt 32 1
+            %float = OpTypeFloat 32
+            %double = OpTypeFloat 64
+            %1 = OpConstant %int 1
+            %2 = OpConstant %int 2
+            %x = OpConstant %float 2.5
+            %Pair = OpTypeStruct %double %float
+            %Pairs = OpTypeArray %Pair %2
+            %to_Pairs = OpTypePointer Output %Pairs
+            %to_float = OpTypePointer Output %float
+            %to_int = OpTypePointer Input %int
+            %output = OpVariable %to_Pairs Output
+            %vertex = OpVariable %to_int Input
+            %main = OpFunction %void None %Main
+            %entry = OpLabel
+            %index = OpLoad %int %vertex
+            %whole = OpAccessChain %to_float %output %index %1
+            %fraction = OpExtInst %float %glsl Modf %x %whole
+            OpReturn
+            OpFunctionEnd"""))
+        located = dict(re.findall(r"OpDecorate (%\d+) Location (\d+)", text))
+        targets = re.findall(r"Modf %\d+ (%\d+)", text)
+        self.assertEqual([located[target] for target in targets], ["1", "3"])
+
     @unittest.skipUnless(CURRENT_TOOLCHAIN, "untyped pointers are newer than the toolchain")
     def test_untyped_pointers_and_replicated_composites(self):
         code = assemble(Path(__file__).with_name("untyped.spvasm").read_text(), "vulkan1.3")

@@ -85,6 +85,33 @@ class Pointers(Comparison):
             OpFunctionEnd""")
         self.check(code, DATA, DOUBLES, double_at(ROW_MAJOR, 1) + double_at(COLUMN_MAJOR, 2))
 
+    def test_the_address_of_a_column_of_a_row_major_matrix(self):
+        code = module("""
+            %far = OpConvertUToPtr %far_Data %base
+            %column = OpAccessChain %far_dvec2 %far %2 %index
+            %address = OpConvertPtrToU %ulong %column
+            %words = OpBitcast %ivec2 %column
+            %half = OpConvertPtrToU %uint %column
+            %low = OpBitcast %int %half
+            %high = OpCompositeExtract %int %words 1
+            %mixed = OpCompositeConstruct %ivec2 %low %high
+            %first = OpBitcast %double %address
+            %second = OpBitcast %double %mixed
+            %first_at = OpAccessChain %to_double %data %4 %0
+            %second_at = OpAccessChain %to_double %data %4 %1
+            OpStore %first_at %first
+            OpStore %second_at %second
+            """, addressing="PhysicalStorageBuffer64", header="""
+            OpCapability Int64
+            OpCapability PhysicalStorageBufferAddresses""", types=f"""
+            %ivec2 = OpTypeVector %int 2
+            %uint = OpTypeInt 32 0
+            %ulong = OpTypeInt 64 0
+            %base = OpConstant %ulong {1 << 40}
+            %far_Data = OpTypePointer PhysicalStorageBuffer %Data
+            %far_dvec2 = OpTypePointer PhysicalStorageBuffer %dvec2""")
+        self.check(code, DATA, DOUBLES, 2 * ints(ROW_MAJOR + 8, 1 << 8))
+
     def test_copying_memory_between_matrix_orders(self):
         code = module("""
             %across = OpAccessChain %to_dmat2 %data %2
