@@ -213,10 +213,10 @@ void vkr_specialize(vkr_optimizer *opt)
         s.must_freeze = find_what_lowering_needs(opt);
     /* Structs that only their names kept apart are equal without them. */
     bool starts_over = ir->drops_names && ir->sections[VKR_NAMES].count;
-    const vkr_list todo = starts_over ? ir->sections[VKR_GLOBALS] : opt->analysis->affected;
+    const vkr_list unsettled = starts_over ? ir->sections[VKR_GLOBALS] : opt->analysis->affected;
     if (starts_over)
         vkr_forget_interned(ir);
-    VKR_EACH_ID (id, todo) {
+    VKR_EACH_ID (id, unsettled) {
         if (vkr_is(ir, id, VKR_SPEC_CONSTANT))
             freeze(&s, id);
         if (vkr_op(ir, id) == SpvOpTypeArray)

@@ -18,7 +18,7 @@ static test_validation validation;
 static probe open_with(const char *extensions)
 {
     char needed[VK_MAX_EXTENSION_NAME_SIZE] = "";
-    strncat(needed, extensions, strcspn(extensions, " "));
+    memcpy(needed, extensions, strcspn(extensions, " "));
     return probe_open(&(test_device_params){.validation = validation, .extensions = extensions},
                       *needed ? needed : NULL);
 }
