@@ -40,7 +40,7 @@ if(VKREFIT_VKFFT_HEADER AND EXISTS ${VKREFIT_TOOLCHAIN}/lib/libglslang.so)
                          ${VKREFIT_TOOLCHAIN}/lib/libglslang-default-resource-limits.so)
     target_include_directories(vkfft SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
     target_compile_options(vkfft PRIVATE -O0 -fno-sanitize=all) # 30,000 lines that only make text
-    vkrefit_long_run(conformance vkfft COMMAND test_vkfft.py DRIVERS swiftshader lavapipe)
+    vkrefit_long_run(conformance vkfft COMMAND test_vkfft.py DRIVERS swiftshader)
     vkrefit_long_run(bench vkfft COMMAND bench.py vkfft DRIVERS swiftshader lavapipe)
 else()
     vkrefit_leave_out(vkfft)

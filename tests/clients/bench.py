@@ -22,14 +22,16 @@ def time_vkfft():
     peer, peer_seconds = "native doubles" if modes[0] == "native" else "exact", None
     for mode in modes:
         print(f"VkFFT, {mode}, {DRIVER}", file=sys.stderr)
-        output = call("vkfft", mode if mode == "native" else f"precision={mode}", "1024", "64")
+        # Short transforms, because longer ones take the drivers minutes to compile in exact.
+        output = call("vkfft", mode if mode == "native" else f"precision={mode}", "64", "1024",
+                      timeout=900)
         error, planning, seconds = map(float, output.split()[-3:])
         if not error < FFT_ERRORS[mode]:
             sys.exit(f"VkFFT, {mode}: relative error {error}")
         peer_seconds = peer_seconds or seconds
-        row("VkFFT", f"{mode}, 64 transforms of 1,024 points, {DRIVER}", peer,
+        row("VkFFT", f"{mode}, 1,024 transforms of 64 points, {DRIVER}", peer,
             seconds / peer_seconds, "times the time",
-            f"{seconds * 1e3:.1f} ms; planned in {planning:.2f} s; relative error {error:.1e}")
+            f"{seconds * 1e3:.1f} ms; first result in {planning:.1f} s; relative error {error:.1e}")
 
 
 def hide_fp64(wrapper):

@@ -1,7 +1,7 @@
 /* vkfft native|SETTINGS LENGTH [BATCHES]
  * Runs VkFFT's double-precision transform. Prints the relative error against the definition in long
- * double, then the CPU seconds of planning and of the fastest run. With BATCHES it is being timed,
- * so validation is off. */
+ * double, then the CPU seconds of planning and the first run, in which lavapipe compiles, and of
+ * the fastest run. With BATCHES it is being timed, so validation is off. */
 #include "testbed.h"
 
 #include <complex.h>
@@ -84,9 +84,12 @@ int main(int argc, char **argv)
                                                           .bufferSize = &size}));
     double planning = seconds_since(start), fastest = INFINITY;
     device->made_pipeline = true;
-    for (int run = timed ? 4 : 1; run--;) {
+    for (int run = 0; run < (timed ? 4 : 1); run++) {
         memcpy(buffer.data, input, size);
-        fastest = fmin(fastest, transform(device, &plan));
+        double seconds = transform(device, &plan);
+        fastest = fmin(fastest, seconds);
+        if (run == 0)
+            planning += seconds;
     }
     size_t last = length * (batches - 1);
     double error = relative_error(input + last, (double complex *)buffer.data + last, length);
