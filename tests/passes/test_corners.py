@@ -2,6 +2,7 @@
 import unittest
 
 from frame import PassTest, compute, stage
+from testbed import CURRENT_TOOLCHAIN
 
 NON_UNIFORM = "OpCapability ShaderNonUniform"
 
@@ -55,6 +56,7 @@ class Copies(PassTest):
 
 
 class Unreachable(PassTest):
+    @unittest.skipUnless(CURRENT_TOOLCHAIN, "older validators refuse the input")
     def test_a_value_from_a_block_that_nothing_names(self):
         shader = compute("""
             OpStore %out %u4  OpBranch %head

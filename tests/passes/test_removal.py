@@ -24,7 +24,8 @@ class Interfaces(PassTest):
         shader = stage(model, "%v", notes='OpName %v "v" ' + notes,
                        declare=declare + " " + variable(storage, kind), **parts)
         self.check(shader, env="vulkan1.2", has=[
-            '"main" %v$', f"%v = OpVariable .* {storage}",
+            # Older disassemblers give the ray-tracing storage classes their NV names.
+            '"main" %v$', f"%v = OpVariable .* {storage.replace('KHR', '(KHR|NV)')}",
             *(f"OpDecorate %v {each}" for each in decorations), *has])
 
     def test_an_unwritten_output(self):
