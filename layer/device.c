@@ -13,6 +13,11 @@ static void describe(struct device *device, VkPhysicalDevice physical,
     copy_text(device->name, sizeof device->name, properties.deviceName);
     device->max_attributes = properties.limits.maxVertexInputAttributes;
     device->max_attribute_offset = properties.limits.maxVertexInputAttributeOffset;
+    device->has_khr_addresses =
+        (properties.apiVersion >= VK_API_VERSION_1_2 &&
+         device->instance->api_version >= VK_API_VERSION_1_2) ||
+        is_among(VK_KHR_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME, info->enabledExtensionCount,
+                 info->ppEnabledExtensionNames);
 
     const VkPhysicalDeviceShaderModuleIdentifierFeaturesEXT *identifiers = chain_find(
         info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MODULE_IDENTIFIER_FEATURES_EXT);

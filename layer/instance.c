@@ -10,10 +10,10 @@ static bool is_disabled(void)
     return platform_variable("VKREFIT_DISABLE", value, sizeof value) && strcmp(value, "0") != 0;
 }
 
-static bool enables_extension(const VkInstanceCreateInfo *info, const char *name)
+bool is_among(const char *name, uint32_t count, const char *const *names)
 {
-    for (uint32_t i = 0; i < info->enabledExtensionCount; i++)
-        if (!strcmp(info->ppEnabledExtensionNames[i], name))
+    for (uint32_t i = 0; i < count; i++)
+        if (!strcmp(names[i], name))
             return true;
     return false;
 }
@@ -45,7 +45,9 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateInstance(const VkInstanceCreateInfo *i
         .heap = heap,
         .next.GetInstanceProcAddr = get,
         .disabled = is_disabled(),
-        .has_debug_utils = enables_extension(info, VK_EXT_DEBUG_UTILS_EXTENSION_NAME),
+        .has_debug_utils = is_among(VK_EXT_DEBUG_UTILS_EXTENSION_NAME, info->enabledExtensionCount,
+                                    info->ppEnabledExtensionNames),
+        .api_version = info->pApplicationInfo ? info->pApplicationInfo->apiVersion : 0,
         .creation_chain = info->pNext,
         .messengers_lock = PLATFORM_LOCK_INIT,
     };

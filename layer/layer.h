@@ -22,6 +22,7 @@ struct instance {
     } next;
     bool disabled;
     bool has_debug_utils;
+    uint32_t api_version; /* that the application asked for, or 0 */
     struct settings settings;
     FILE *log_file;              /* NULL: the platform's own log */
     atomic_uint hidden_reported; /* a bit for each withheld extension that the log has named */
@@ -59,7 +60,7 @@ struct device {
         DEVICE_COMMANDS(NEXT_COMMAND)
     } next;
     struct plan plan;
-    bool has_identifiers;
+    bool has_identifiers, has_khr_addresses;
     uint32_t max_attributes, max_attribute_offset;
     char name[VK_MAX_PHYSICAL_DEVICE_NAME_SIZE];
     struct cache cache;
@@ -87,6 +88,8 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL hook_GetInstanceProcAddr(VkInstance han
 VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL hook_GetDeviceProcAddr(VkDevice handle, const char *name);
 
 /* ---- instance.c ---- */
+
+bool is_among(const char *name, uint32_t count, const char *const *names);
 
 VKAPI_ATTR VkResult VKAPI_CALL hook_CreateInstance(const VkInstanceCreateInfo *info,
                                                    const VkAllocationCallbacks *allocator,

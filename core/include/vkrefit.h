@@ -114,6 +114,9 @@ typedef enum vkrefit_rewrite_flag {
     VKREFIT_REWRITE_NO_OPTIMIZE = 1 << 1,  /* fold nothing; implies KEEP_SPECS */
     VKREFIT_REWRITE_STRIP = 1 << 2,        /* drop debug information, but not debug printf */
     VKREFIT_REWRITE_CANONICALIZE = 1 << 3, /* number IDs by content */
+    /* The device has Vulkan 1.2 or VK_KHR_buffer_device_address, so lowering may add
+     * SPV_KHR_physical_storage_buffer to a module that has only the EXT extension. */
+    VKREFIT_REWRITE_KHR_ADDRESSES = 1 << 4,
 } vkrefit_rewrite_flag;
 
 typedef struct vkrefit_rewrite_params {

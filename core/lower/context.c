@@ -58,17 +58,27 @@ bool vkrl_is_decorated(const vkrl_context *c, vkr_id id, SpvDecoration decoratio
     return vkr_find_decoration(c->source, id, VKR_NO_MEMBER, decoration) != 0;
 }
 
-void vkrl_allow_pointer_bitcasts(vkrl_context *c)
+bool vkrl_try_pointer_bitcasts(vkrl_context *c)
 {
     static const char name[] = "SPV_KHR_physical_storage_buffer";
     if (c->source->version >= SPIRV_1_5 || c->allows_pointer_bitcasts)
-        return;
-    c->allows_pointer_bitcasts = true;
+        return true;
+    vkr_spend_words(c->out, c->out->sections[VKR_EXTENSIONS].count);
     VKR_EACH_ID (id, c->out->sections[VKR_EXTENSIONS])
-        if (strcmp(vkr_string(c->out, id, 1), name) == 0)
-            return;
-    /* The older EXT extension cannot reach an address without 64-bit integers. */
-    vkrl_add_string(c, VKR_EXTENSIONS, SpvOpExtension, name);
+        c->allows_pointer_bitcasts |= strcmp(vkr_string(c->out, id, 1), name) == 0;
+    if (!c->allows_pointer_bitcasts && c->options->has_khr_addresses) {
+        vkrl_add_string(c, VKR_EXTENSIONS, SpvOpExtension, name);
+        c->allows_pointer_bitcasts = true;
+    }
+    return c->allows_pointer_bitcasts;
+}
+
+/* The older EXT extension cannot reach an address without 64-bit integers. */
+void vkrl_allow_pointer_bitcasts(vkrl_context *c)
+{
+    if (!vkrl_try_pointer_bitcasts(c))
+        vkrl_unsupported(c, "an address as an integer, unless the device is known to have "
+                            "SPV_KHR_physical_storage_buffer");
 }
 
 static bool is_member_note(SpvOp op)

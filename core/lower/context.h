@@ -10,6 +10,7 @@
 #define VKRL_CONTEXT_H
 
 #include "module/builder.h"
+#include "module/float_modes.h"
 #include "routines/arithmetic.h"
 
 typedef struct vkrl_layout vkrl_layout;
@@ -24,7 +25,6 @@ typedef struct vkrl_entry {
     const vkrl_place *place;           /* a wide array or struct, or what a pointer points to */
     vkrl_instance *instances;          /* of a function */
     vkr_id output;                     /* its ID in the output */
-    uint8_t toward_zero_widths;        /* of the function of an entry point */
     bool feeds_phi;
     bool needs_address; /* a variable that is not only loaded and stored at constant indices */
 } vkrl_entry;
@@ -46,7 +46,7 @@ typedef struct vkrl_context {
 
     /* The function being lowered, and the last one that waits its turn. */
     vkrl_instance *instance, *last_instance;
-    uint32_t toward_zero_widths; /* the sum of the float widths that round toward zero */
+    vkr_float_modes modes; /* of its entry point */
     vkr_list temporaries;
     vkr_id label;      /* of the output block */
     vkr_id loop_merge; /* the source block's OpLoopMerge, until it has been emitted */
@@ -64,7 +64,9 @@ vkr_id vkrl_operand(const vkrl_context *c, vkr_id id, uint32_t word);
 bool vkrl_is_from_set(const vkrl_context *c, vkr_id id, const char *name);
 /* Adds an instruction whose one operand is a string. */
 vkr_id vkrl_add_string(vkrl_context *c, vkr_section section, SpvOp op, const char *text);
-/* Allows bitcasts between pointers and bits. */
+/* Allows bitcasts between pointers and bits, or answers that the device may lack them. */
+bool vkrl_try_pointer_bitcasts(vkrl_context *c);
+/* Fails if it may. */
 void vkrl_allow_pointer_bitcasts(vkrl_context *c);
 /* Counts a search of the notes of `id` as work, so that no module can ask for endless ones. */
 void vkrl_spend_on_notes(const vkrl_context *c, vkr_id id);

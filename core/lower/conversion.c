@@ -21,7 +21,7 @@ vkrl_numbers vkrl_doubles_at(vkrl_context *c, vkr_id id, uint32_t word)
 
 static uint32_t rounding_mode(const vkrl_context *c, vkr_id id)
 {
-    bool toward_zero = c->toward_zero_widths & vkrl_width_of(c, id);
+    bool toward_zero = c->modes.toward_zero & vkrl_width_of(c, id);
     return vkr_decoration_value(c->source, id, VKR_NO_MEMBER, SpvDecorationFPRoundingMode,
                                 toward_zero ? SpvFPRoundingModeRTZ : SpvFPRoundingModeRTE);
 }
@@ -60,6 +60,14 @@ static void convert_to_other_encoding(vkrl_context *c, vkr_id id, vkrl_numbers f
     vkr_append(c->out, VKR_BODY, result);
 }
 
+static vkr_id flush_subnormal(vkrl_context *c, vkr_id value)
+{
+    vkr_id word = vkrl_bitcast(c, c->uint_type, value);
+    vkr_id exponent = VKRL_EMIT(c, SpvOpBitwiseAnd, c->uint_type, word, vkrl_u32(c, 0x7f800000));
+    vkr_id sign = VKRL_EMIT(c, SpvOpBitwiseAnd, c->uint_type, word, vkrl_u32(c, 0x80000000));
+    return vkrl_bitcast(c, c->float_type, vkrl_select(c, vkrl_equals(c, exponent, 0), sign, word));
+}
+
 static void convert_to_narrow_float(vkrl_context *c, vkr_id id, const float_conversions *ops)
 {
     vkrl_numbers x = vkrl_numbers_at(c, id, 3);
@@ -72,6 +80,10 @@ static void convert_to_narrow_float(vkrl_context *c, vkr_id id, const float_conv
         vkrl_invalid(c, "the rounding mode is unknown");
     vkrl_numbers floats = vkrl_binary(c, vkrl_width_of(c, id) == 32 ? ops->to_f32 : ops->to_f16, x,
                                       vkrl_single(vkrl_u32(c, mode)));
+    /* The device takes the last step to 16 bits, and flushes there by itself. */
+    if (c->modes.flushed & vkrl_width_of(c, id) & 32)
+        for (uint32_t i = 0; i < floats.count; i++)
+            floats.at[i] = flush_subnormal(c, floats.at[i]);
     vkrl_set_numbers(c, id, &floats);
 }
 
@@ -164,9 +176,13 @@ static bool lower_address_of_column(vkrl_context *c, vkr_id id)
     vkr_id pointer = vkr_reserve(c->out);
     vkrl_emit_chain(c, &first, pointer, SpvOpAccessChain,
                     vkr_type_pointer(c->out, first.storage, c->bits_type));
+    vkr_id type = vkr_type_of(c->source, id);
+    if (!vkrl_has_wide_type(c, id) && !vkrl_try_pointer_bitcasts(c)) {
+        vkrl_set_plain(c, id, VKRL_EMIT(c, op, type, pointer));
+        return true;
+    }
     vkrl_allow_pointer_bitcasts(c);
     vkrl_numbers address = vkrl_single(vkrl_bitcast(c, c->bits_type, pointer));
-    vkr_id type = vkr_type_of(c->source, id);
     if (vkrl_width_of(c, id) == 64) {
         vkrl_set_numbers(c, id, &address);
     } else if (op == SpvOpBitcast) {

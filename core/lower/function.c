@@ -194,8 +194,6 @@ static void lower_block(walker *w, uint32_t index, bool is_first)
         for (; id < variables_end; id++)
             lower_within_block(w, id);
         vkrl_unpack_parameters(c);
-        if (c->instance->entry_point)
-            vkrl_initialize_outputs(c, c->instance->entry_point);
     }
     for (; id < end; id++)
         lower_within_block(w, id);
@@ -255,12 +253,7 @@ void vkrl_lower_functions(vkrl_context *c)
     const vkr_ir *source = c->source;
     walker w = {.c = c, .last_labels = VKR_NEW(c->arena, vkr_id, source->block_count + 1)};
     c->instance = c->last_instance = VKR_NEW(c->arena, vkrl_instance, 1);
-    VKR_EACH_ID (id, source->sections[VKR_EXECUTION_MODES])
-        if (vkr_word(source, id, 2) == SpvExecutionModeRoundingModeRTZ)
-            c->entries[vkr_operand(source, id, 1)].toward_zero_widths |=
-                (uint8_t)vkr_word(source, id, 3);
-    VKR_EACH_ID (id, source->sections[VKR_ENTRY_POINTS])
-        vkrl_request_entry_point(c, id);
+    vkrl_request_entry_points(c);
     lower_queue(&w);
     /* Some functions are operands of other instructions than calls. */
     for (uint32_t i = 0; i < source->function_count; i++) {

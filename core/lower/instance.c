@@ -41,7 +41,8 @@ static vkrl_instance *request(vkrl_context *c, vkr_id function, const vkrl_place
         uint32_t i = 0;
         while (i < count && same_argument(c, known->arguments[i], arguments[i]))
             i++;
-        if (i == count && known->toward_zero_widths == c->toward_zero_widths)
+        if (i == count && known->modes.toward_zero == c->modes.toward_zero &&
+            known->modes.flushed == c->modes.flushed)
             return known;
     }
     if (instances == MAX_INSTANCES)
@@ -52,7 +53,7 @@ static vkrl_instance *request(vkrl_context *c, vkr_id function, const vkrl_place
         .sibling = *first,
         .function = function,
         .output = *first ? vkr_reserve(c->out) : function,
-        .toward_zero_widths = c->toward_zero_widths,
+        .modes = c->modes,
         .arguments = arguments,
     };
     c->last_instance = c->last_instance->next = *first = instance;
@@ -67,13 +68,15 @@ void vkrl_request_function(vkrl_context *c, vkr_id function)
     request(c, function, VKR_NEW(c->arena, const vkrl_place *, count), count);
 }
 
-void vkrl_request_entry_point(vkrl_context *c, vkr_id entry_point)
+void vkrl_request_entry_points(vkrl_context *c)
 {
-    c->at = entry_point;
-    vkr_id function = vkrl_operand(c, entry_point, 2);
-    c->toward_zero_widths = c->entries[function].toward_zero_widths;
-    vkrl_request_function(c, function);
-    c->entries[function].instances->entry_point = entry_point;
+    const vkr_float_modes *modes = vkr_find_float_modes(c->source, c->arena);
+    VKR_EACH_ID (entry, c->source->sections[VKR_ENTRY_POINTS]) {
+        c->at = entry;
+        vkr_id function = vkrl_operand(c, entry, 2);
+        c->modes = modes[function_of(c, function) - c->source->functions];
+        vkrl_request_function(c, function);
+    }
 }
 
 /* The column of a row-major matrix is passed as the matrix and an index. */
@@ -156,7 +159,7 @@ void vkrl_begin_instance(vkrl_context *c)
     const vkrl_instance *instance = c->instance;
     const vkr_function *function = function_of(c, instance->function);
     c->at = function->id;
-    c->toward_zero_widths = instance->toward_zero_widths;
+    c->modes = instance->modes;
     if (instance->output != function->id)
         renumber(c, function);
     else if (function->line)

@@ -10,14 +10,13 @@ struct vkrl_instance {
     vkrl_instance *next;    /* to be lowered */
     vkrl_instance *sibling; /* of the same function */
     vkr_id function, output;
-    vkr_id entry_point; /* the OpEntryPoint, or 0 */
-    uint32_t toward_zero_widths;
+    vkr_float_modes modes;
     /* By parameter: NULL, or the argument of a call if that points to an unusual layout. */
     const vkrl_place **arguments;
 };
 
 /* Each of these queues what has not been asked for before. */
-void vkrl_request_entry_point(vkrl_context *c, vkr_id entry_point);
+void vkrl_request_entry_points(vkrl_context *c);
 void vkrl_request_function(vkrl_context *c, vkr_id function);
 void vkrl_lower_call(vkrl_context *c, vkr_id id);
 

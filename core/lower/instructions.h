@@ -19,7 +19,6 @@ void vkrl_update_entry_points(vkrl_context *c);
 
 /* interface.c: splits the wide inputs and outputs of all entry points. */
 void vkrl_lower_interfaces(vkrl_context *c);
-void vkrl_initialize_outputs(vkrl_context *c, vkr_id entry_point);
 
 /* memory.c */
 bool vkrl_lower_memory(vkrl_context *c, vkr_id id);
@@ -43,6 +42,7 @@ bool vkrl_lower_integer(vkrl_context *c, vkr_id id);
 bool vkrl_lower_conversion(vkrl_context *c, vkr_id id);
 bool vkrl_lower_extended(vkrl_context *c, vkr_id id);
 bool vkrl_lower_subgroup(vkrl_context *c, vkr_id id);
+bool vkrl_lower_cooperative(vkrl_context *c, vkr_id id);
 /* narrowing.c: instructions whose wide operands or result have no use for more than 32 bits. */
 bool vkrl_lower_by_narrowing(vkrl_context *c, vkr_id id);
 

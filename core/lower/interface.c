@@ -3,6 +3,7 @@
  * the result depends on the variable alone, and stages that matched still do.
  *
  * One scalar is a uvec2, and two in one location are a uvec4. */
+#include "lower/initializer.h"
 #include "lower/instructions.h"
 
 enum {
@@ -24,6 +25,7 @@ typedef struct part {
     const vkr_list *notes; /* of the outermost member that it is or is in, or NULL */
     bool is_outermost;     /* is the variable's type, or an element of it */
     bool starts_member;
+    vkrl_initializer initializer;
 } part;
 
 typedef struct splitter {
@@ -34,6 +36,7 @@ typedef struct splitter {
     vkr_list *member_notes;
     bool is_block, has_offset;
     const vkr_list *notes;
+    vkrl_initializer initializer;
     uint32_t location, component, offset;
     uint32_t blocks; /* begun so far: each of an array has a transform feedback buffer of its own */
     vkrl_cell *next_cell;
@@ -111,14 +114,14 @@ static void inherit(const splitter *s, vkr_id piece, vkr_id id)
     }
 }
 
-static vkr_id add_piece(splitter *s, vkr_id type, extent size)
+/* `first` is the scalar of a wide vector that it starts at. */
+static vkr_id add_piece(splitter *s, vkr_id type, extent size, uint32_t first)
 {
     vkrl_context *c = s->c;
+    const uint32_t operands[] = {vkr_word(c->source, s->variable, 3),
+                                 vkrl_initial_value(c, s->initializer, type, first)};
     if (s->vertex_count)
         type = vkr_global(c->out, SpvOpTypeArray, 0, VKR_WORDS(type, s->vertex_count));
-    uint32_t operands[2] = {vkr_word(c->source, s->variable, 3)};
-    if (vkr_op(c->source, vkr_operand(c->source, s->variable, 4)) == SpvOpConstantNull)
-        operands[1] = vkr_global(c->out, SpvOpConstantNull, type, NULL, 0);
     vkr_id piece = vkr_add(c->out, VKR_GLOBALS, SpvOpVariable,
                            vkr_type_pointer(c->out, (SpvStorageClass)operands[0], type), operands,
                            operands[1] ? 2 : 1);
@@ -144,7 +147,7 @@ static void split_vector(splitter *s, uint32_t count)
     for (uint32_t i = 0; i < count; i += 2) {
         uint8_t words = count - i > 1 ? 4 : 2;
         vkr_id piece = add_piece(s, vkrl_vector_type(s->c, s->c->uint_type, words),
-                                 (extent){1, words * 4u, VKRL_SCALAR_BYTES});
+                                 (extent){1, words * 4u, VKRL_SCALAR_BYTES}, i);
         for (uint8_t word = 0; word < words; word += 2)
             *s->next_cell++ = (vkrl_cell){.variable = piece, .word = word, .words = words};
     }
@@ -195,22 +198,26 @@ static void push_parts(splitter *s, part whole)
     if (s->offset != ABSENT)
         s->offset = align(s->offset, VKRL_SCALAR_BYTES);
     for (uint32_t i = layout->count; i-- > 0;)
-        push(s, (part){layout->members ? layout->members[i].layout : layout->element,
-                       has_notes ? &s->member_notes[i] : whole.notes,
-                       whole.is_outermost && !has_notes, has_notes});
+        push(s,
+             (part){layout->members ? layout->members[i].layout : layout->element,
+                    has_notes ? &s->member_notes[i] : whole.notes, whole.is_outermost && !has_notes,
+                    has_notes, vkrl_initializer_part(s->c, whole.initializer, i)});
 }
 
 static void split_all(splitter *s, const vkrl_layout *layout)
 {
-    push(s, (part){.layout = layout, .is_outermost = s->member_notes != NULL});
+    push(s, (part){.layout = layout,
+                   .is_outermost = s->member_notes != NULL,
+                   .initializer = vkrl_initializer_of(s->c, s->variable, s->vertex_count)});
     while (s->depth) {
         part next = s->stack[--s->depth];
         s->notes = next.notes;
+        s->initializer = next.initializer;
         if (next.starts_member && next.notes)
             start_member(s);
         if (next.layout->kind == VKRL_PLAIN)
             *s->next_cell++ = (vkrl_cell){
-                .variable = add_piece(s, next.layout->type, s->extents[next.layout->source])};
+                .variable = add_piece(s, next.layout->type, s->extents[next.layout->source], 0)};
         else if (next.layout->kind <= VKRL_VECTOR)
             split_vector(s, next.layout->cells);
         else
@@ -307,19 +314,5 @@ void vkrl_lower_interfaces(vkrl_context *c)
             extents = extents ? extents : measure_types(c);
             split(c, extents, vkr_word(c->source, entry, 1), at.id, type);
         }
-    }
-}
-
-void vkrl_initialize_outputs(vkrl_context *c, vkr_id entry_point)
-{
-    VKR_EACH_ID_OPERAND (at, c->source, entry_point) {
-        const vkrl_place *output = c->entries[at.id].place;
-        vkr_id initializer = vkr_operand(c->source, at.id, 4);
-        if (!output || output->home != VKRL_IN_INTERFACE || !initializer ||
-            vkr_op(c->source, initializer) == SpvOpConstantNull)
-            continue;
-        c->at = at.id;
-        vkrl_place value = vkrl_place_of(c, initializer);
-        vkrl_transfer(c, &value, output);
     }
 }

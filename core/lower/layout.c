@@ -5,7 +5,6 @@
 enum {
     SPIRV_1_4 = 0x10400,
     MAX_MEMBERS = 16383,
-    DECORATION_ARRAY_STRIDE_ID = 5124,
 };
 
 /* The member decorations that lay out a matrix. */
@@ -118,7 +117,7 @@ static vkr_id array_type(vkrl_context *c, vkr_id element, vkr_id length, const v
                      VKR_WORDS(SpvDecorationArrayStride, layout->stride));
     if (layout && is_explicit(layout->form))
         VKR_EACH_NOTE (note, c->source, layout->source)
-            if (vkrl_read_note(c, note).decoration == DECORATION_ARRAY_STRIDE_ID)
+            if (vkrl_read_note(c, note).decoration == VKR_DECORATION_ARRAY_STRIDE_ID)
                 vkrl_copy_note(c, note, type, VKR_NO_MEMBER);
     return vkr_intern(c->out, type);
 }

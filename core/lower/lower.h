@@ -4,8 +4,9 @@
 #include "module/ir.h"
 
 typedef struct vkr_lower_options {
-    vkrefit_fp64 fp64;   /* KEEP if the module has no doubles */
-    vkrefit_int64 int64; /* KEEP if it has no 64-bit integers */
+    vkrefit_fp64 fp64;      /* KEEP if the module has no doubles */
+    vkrefit_int64 int64;    /* KEEP if it has no 64-bit integers */
+    bool has_khr_addresses; /* VKREFIT_REWRITE_KHR_ADDRESSES */
 } vkr_lower_options;
 
 /* Makes `out`, a clone of `source`, into a module whose code, variables and entry points do not

@@ -136,7 +136,8 @@ static void finish_chain(vkrl_context *c, vkr_id id, vkrl_place *place, uint32_t
     }
     if (place->home == VKRL_IN_MEMORY) {
         vkr_id type = vkrl_pointer_type(c, vkr_type_of(c->source, id), place->held);
-        if (place->path || (vkrl_is_whole(place) && type != vkr_type_of(c->out, place->base))) {
+        bool differs = place->is_non_uniform || type != vkr_type_of(c->out, place->base);
+        if (place->path || (vkrl_is_whole(place) && differs)) {
             vkrl_emit_chain(c, place, c->entries[id].output, op, type);
             place->base = c->entries[id].output;
         }
@@ -205,7 +206,7 @@ static void lower_raw_chain(vkrl_context *c, vkr_id id)
         if (i)
             operands[OFFSET] = VKRL_EMIT(c, SpvOpIAdd, c->uint_type, operands[OFFSET],
                                          vkrl_u32(c, VKRL_SCALAR_BYTES));
-        cells[i].variable = vkr_add(c->out, VKR_BODY, VKRL_OP_RAW_ACCESS_CHAIN, type, operands,
+        cells[i].variable = vkr_add(c->out, VKR_BODY, VKR_OP_RAW_ACCESS_CHAIN, type, operands,
                                     MAX_OPERANDS - !operands[MAX_OPERANDS - 1]);
         if (place.is_non_uniform || vkrl_is_decorated(c, id, SpvDecorationNonUniform))
             vkr_decorate(c->out, cells[i].variable, VKR_NO_MEMBER,
@@ -240,22 +241,22 @@ bool vkrl_lower_memory(vkrl_context *c, vkr_id id)
         return true;
     case SpvOpAccessChain:
     case SpvOpInBoundsAccessChain:
-    case VKRL_OP_UNTYPED_ACCESS_CHAIN:
-    case VKRL_OP_UNTYPED_IN_BOUNDS_ACCESS_CHAIN:
-        lower_chain(c, id, op >= VKRL_OP_UNTYPED_ACCESS_CHAIN, false);
+    case VKR_OP_UNTYPED_ACCESS_CHAIN:
+    case VKR_OP_UNTYPED_IN_BOUNDS_ACCESS_CHAIN:
+        lower_chain(c, id, op >= VKR_OP_UNTYPED_ACCESS_CHAIN, false);
         return true;
     case SpvOpPtrAccessChain:
     case SpvOpInBoundsPtrAccessChain:
-    case VKRL_OP_UNTYPED_PTR_ACCESS_CHAIN:
-    case VKRL_OP_UNTYPED_IN_BOUNDS_PTR_ACCESS_CHAIN:
-        lower_chain(c, id, op >= VKRL_OP_UNTYPED_ACCESS_CHAIN, true);
+    case VKR_OP_UNTYPED_PTR_ACCESS_CHAIN:
+    case VKR_OP_UNTYPED_IN_BOUNDS_PTR_ACCESS_CHAIN:
+        lower_chain(c, id, op >= VKR_OP_UNTYPED_ACCESS_CHAIN, true);
         return true;
-    case VKRL_OP_RAW_ACCESS_CHAIN:
+    case VKR_OP_RAW_ACCESS_CHAIN:
         lower_raw_chain(c, id);
         return true;
     case SpvOpArrayLength:
-    case VKRL_OP_UNTYPED_ARRAY_LENGTH:
-        lower_array_length(c, id, op == VKRL_OP_UNTYPED_ARRAY_LENGTH);
+    case VKR_OP_UNTYPED_ARRAY_LENGTH:
+        lower_array_length(c, id, op == VKR_OP_UNTYPED_ARRAY_LENGTH);
         return true;
     default:
         return false;

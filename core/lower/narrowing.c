@@ -4,11 +4,6 @@
 
 #include <GLSL.std.450.h>
 
-enum {
-    OP_COOPERATIVE_MATRIX_LOAD = 4457,
-    OP_COOPERATIVE_MATRIX_STORE = 4458,
-};
-
 static bool is_within(uint32_t op, uint32_t first, uint32_t last)
 {
     return op >= first && op <= last;
@@ -37,8 +32,6 @@ static bool takes_narrowed(const vkrl_context *c, vkr_id id)
         {SpvOpImageSparseRead, SpvOpImageSparseRead},
         {SpvOpGroupNonUniformBroadcast, SpvOpGroupNonUniformQuadSwap},
         {SpvOpGroupNonUniformRotateKHR, SpvOpSubgroupReadInvocationKHR},
-        {OP_COOPERATIVE_MATRIX_LOAD, OP_COOPERATIVE_MATRIX_STORE},
-        {SpvOpCooperativeMatrixLoadNV, SpvOpCooperativeMatrixStoreNV},
     };
     for (size_t i = 0; i < VKR_COUNT_OF(ranges); i++)
         if (is_within(vkr_op(c->source, id), ranges[i][0], ranges[i][1]))

@@ -33,12 +33,15 @@ vkrl_place vkrl_pointee(vkrl_context *c, vkr_id pointer, vkr_id type)
     const vkrl_place *known = c->entries[pointer].place;
     if (vkr_op(c->source, pointer_type) == SpvOpTypePointer)
         type = vkr_operand(c->source, pointer_type, 3);
-    if (known && known->home != VKRL_IN_VALUE && (!type || known->layout->source == type))
-        return *known;
-    SpvStorageClass storage = (SpvStorageClass)vkr_word(c->source, pointer_type, 2);
-    const vkrl_layout *layout = vkrl_layout_of(c, type, vkrl_form_of_storage(c, storage));
-    vkrl_place place = vkrl_memory_place(c, layout, vkrl_plain(c, pointer));
-    place.is_non_uniform = vkrl_is_decorated(c, pointer, SpvDecorationNonUniform);
+    vkrl_place place;
+    if (known && known->home != VKRL_IN_VALUE && (!type || known->layout->source == type)) {
+        place = *known;
+    } else {
+        SpvStorageClass storage = (SpvStorageClass)vkr_word(c->source, pointer_type, 2);
+        const vkrl_layout *layout = vkrl_layout_of(c, type, vkrl_form_of_storage(c, storage));
+        place = vkrl_memory_place(c, layout, vkrl_plain(c, pointer));
+    }
+    place.is_non_uniform |= vkrl_is_decorated(c, pointer, SpvDecorationNonUniform);
     return place;
 }
 
@@ -153,8 +156,8 @@ void vkrl_enter_plain(vkrl_context *c, vkrl_place *place, vkr_id type)
 static uint32_t untyped_chain_op(uint32_t op)
 {
     return op == SpvOpPtrAccessChain || op == SpvOpInBoundsPtrAccessChain
-               ? VKRL_OP_UNTYPED_PTR_ACCESS_CHAIN
-               : VKRL_OP_UNTYPED_ACCESS_CHAIN;
+               ? VKR_OP_UNTYPED_PTR_ACCESS_CHAIN
+               : VKR_OP_UNTYPED_ACCESS_CHAIN;
 }
 
 void vkrl_emit_chain(vkrl_context *c, const vkrl_place *place, vkr_id result, uint32_t op,
@@ -197,6 +200,7 @@ vkr_id vkrl_pointer_as(vkrl_context *c, const vkrl_place *place, vkr_id pointer_
     if (place->storage != SpvStorageClassPhysicalStorageBuffer)
         vkrl_unsupported(c, "a variable pointer to a 64-bit matrix or into a uniform block");
     /* SwiftShader crashes on a bitcast from one pointer to another. */
-    vkrl_allow_pointer_bitcasts(c);
-    return vkrl_bitcast(c, pointer_type, vkrl_bitcast(c, c->bits_type, place->base));
+    vkr_id address =
+        vkrl_try_pointer_bitcasts(c) ? vkrl_bitcast(c, c->bits_type, place->base) : place->base;
+    return vkrl_bitcast(c, pointer_type, address);
 }

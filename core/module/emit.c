@@ -108,6 +108,18 @@ void vkr_sort_globals(vkr_ir *ir)
     *globals = s.sorted;
 }
 
+void vkr_put_trailers_last(vkr_ir *ir)
+{
+    vkr_list *globals = &ir->sections[VKR_GLOBALS];
+    uint32_t kept = 0;
+    VKR_EACH_ID (id, *globals)
+        if (vkr_is_extended(vkr_op(ir, id)) && id > ir->functions[0].id)
+            vkr_list_push(ir->arena, &ir->sections[VKR_BODY], id);
+        else
+            globals->items[kept++] = id;
+    globals->count = kept;
+}
+
 vkr_numbering vkr_number(const vkr_ir *ir)
 {
     const vkr_inst *insts = ir->insts;

@@ -9,6 +9,10 @@ void vkr_drop_removed(vkr_ir *ir);
 /* Puts each global after those that it refers to, with a forward pointer wherever it must not. */
 void vkr_sort_globals(vkr_ir *ir);
 
+/* The non-semantic instructions that stood after a function may name it, so they leave the globals
+ * for the end of the module. */
+void vkr_put_trailers_last(vkr_ir *ir);
+
 typedef struct vkr_numbering {
     uint32_t *numbers; /* by ID: its number in the output */
     uint32_t bound;

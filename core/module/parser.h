@@ -54,9 +54,4 @@ void vkr_expand_groups(vkr_parser *p);
 /* Takes them out of their section; the notes must be linked afterwards. */
 void vkr_drop_repeated_decorations(vkr_ir *ir);
 
-static inline bool vkr_is_extended(uint32_t op)
-{
-    return op == SpvOpExtInst || op == VKR_OP_EXT_INST_WITH_FORWARD_REFS;
-}
-
 #endif

@@ -98,7 +98,8 @@ static bool evaluate(const vkr_operation *operation, const lanes *operands, lane
         return true;
     }
     for (uint32_t i = 0; i < result->shape.lanes; i++) {
-        vkr_lane lane = {operation->op, result->shape.width, operands[0].shape.width, {0}};
+        vkr_lane lane = {
+            operation->op, result->shape.width, operands[0].shape.width, {0}, operation->modes};
         for (uint32_t k = 0; k < operation->count; k++)
             lane.operands[k] = operands[k].bits[i];
         if (operation->op == SpvOpSelect) {

@@ -27,5 +27,7 @@ void vkr_optimize(vkr_arena *arena, const vkr_analysis *analysis,
     vkr_trim_capabilities(&opt);
     if (source->has_forward_pointers || analysis->affected.count)
         vkr_sort_globals(&opt.ir);
+    if (analysis->debug_globals.count)
+        vkr_put_trailers_last(&opt.ir);
     *out = opt.ir;
 }

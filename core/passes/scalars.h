@@ -3,7 +3,7 @@
 #ifndef VKR_SCALARS_H
 #define VKR_SCALARS_H
 
-#include "module/ir.h"
+#include "module/float_modes.h"
 
 /* GLSL.std.450 instructions are numbered from here, beside the opcodes. */
 enum {
@@ -16,6 +16,7 @@ typedef struct vkr_lane {
     uint32_t result_width;                    /* 1 for a boolean */
     uint32_t operand_width;                   /* of the first operand */
     uint64_t operands[VKR_MAX_LANE_OPERANDS]; /* extended with zeros */
+    vkr_float_modes modes;
 } vkr_lane;
 
 typedef enum vkr_certainty {

@@ -141,6 +141,21 @@ static vkr_certainty from_integer(const vkr_lane *lane, uint64_t *result)
                 lane->result_width, result);
 }
 
+static vkr_certainty convert(number n, const vkr_lane *lane, uint64_t *result)
+{
+    uint32_t width = lane->result_width;
+    vkr_certainty certainty = pack(n, width, result);
+    uint64_t magnitude = vkr_low_mask(width - 1), widened = 0;
+    if ((lane->modes.toward_zero & width) && width < lane->operand_width && n.kind < INFINITE) {
+        pack(unpack(*result, width), lane->operand_width, &widened);
+        /* If the nearest is further from zero, its neighbour is the one. */
+        *result -= widened > lane->operands[0];
+    }
+    if ((lane->modes.flushed & width) && unpack(*result, width).kind == SUBNORMAL)
+        *result &= ~magnitude;
+    return certainty;
+}
+
 static vkr_certainty quantize(number n, uint32_t width, uint64_t *result)
 {
     uint64_t bits = 0;
@@ -183,7 +198,7 @@ vkr_certainty vkr_evaluate_float(const vkr_lane *lane, uint64_t *result)
         *result = a.kind == (lane->op == SpvOpIsNan ? NOT_A_NUMBER : INFINITE);
         return VKR_THE_ONLY_RESULT;
     case SpvOpFConvert:
-        return pack(a, lane->result_width, result);
+        return convert(a, lane, result);
     case SpvOpQuantizeToF16:
         return quantize(a, lane->result_width, result);
     default:

@@ -8,6 +8,9 @@ typedef struct specializer {
     const vkrefit_spec_entry **entries; /* by constant ID, then in the caller's order */
     uint32_t entry_count;
     const bool *must_freeze; /* by ID, or NULL */
+    /* The modes that every entry point has and that some has, once a conversion has asked. */
+    vkr_float_modes of_every, of_some;
+    bool knows_modes;
 } specializer;
 
 static int compare_entries(const void *left, const void *right)
@@ -100,15 +103,43 @@ static void freeze_composite(vkr_optimizer *opt, vkr_id id, uint32_t op)
     vkr_define(ir, id, op, words[1], words + 3, count - 3);
 }
 
-static vkr_id fold_spec_op(vkr_optimizer *opt, vkr_id id)
+static void find_modes(specializer *s)
 {
+    const vkr_ir *ir = &s->opt->ir;
+    const vkr_float_modes *modes = vkr_find_float_modes(ir, ir->arena);
+    s->of_every = (vkr_float_modes){UINT8_MAX, UINT8_MAX};
+    s->knows_modes = true;
+    VKR_EACH_ID (entry, ir->sections[VKR_ENTRY_POINTS]) {
+        vkr_float_modes own = modes[ir->position[vkr_words(ir, entry)[2]]];
+        s->of_every.toward_zero &= own.toward_zero;
+        s->of_every.flushed &= own.flushed;
+        s->of_some.toward_zero |= own.toward_zero;
+        s->of_some.flushed |= own.flushed;
+    }
+}
+
+/* It stays as it is if the entry points' modes give it different values. */
+static vkr_id fold_conversion(specializer *s, vkr_operation operation)
+{
+    if (!s->knows_modes)
+        find_modes(s);
+    operation.modes = s->of_every;
+    vkr_id value = vkr_fold(s->opt, &operation);
+    operation.modes = s->of_some;
+    return vkr_fold(s->opt, &operation) == value ? value : 0;
+}
+
+static vkr_id fold_spec_op(specializer *s, vkr_id id)
+{
+    vkr_optimizer *opt = s->opt;
     const uint32_t *words = vkr_words(&opt->ir, id);
     vkr_operation operation = {.op = words[3],
                                .type = vkr_value(opt, words[1]),
                                .operands = words + 4,
                                .count = vkr_word_count(&opt->ir, id) - 4,
                                .is_spec_op = true};
-    return vkr_fold(opt, &operation);
+    return operation.op == SpvOpFConvert ? fold_conversion(s, operation)
+                                         : vkr_fold(opt, &operation);
 }
 
 static void freeze_as(vkr_optimizer *opt, vkr_id id, vkr_id value)
@@ -124,7 +155,7 @@ static void freeze_as(vkr_optimizer *opt, vkr_id id, vkr_id value)
         ir->insts[id] = ir->insts[value];
 }
 
-static void freeze(const specializer *s, vkr_id id)
+static void freeze(specializer *s, vkr_id id)
 {
     vkr_ir *ir = &s->opt->ir;
     switch ((uint32_t)vkr_op(ir, id)) {
@@ -140,7 +171,7 @@ static void freeze(const specializer *s, vkr_id id)
         freeze_composite(s->opt, id, VKR_OP_CONSTANT_REPLICATE);
         break;
     case SpvOpSpecConstantOp:
-        freeze_as(s->opt, id, fold_spec_op(s->opt, id));
+        freeze_as(s->opt, id, fold_spec_op(s, id));
         break;
     default:
         if (!s->opt->options.keep_specs || s->entry_count)

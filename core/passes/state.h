@@ -102,6 +102,7 @@ typedef struct vkr_operation {
     uint32_t count;
     bool is_spec_op; /* it must become a constant, even where its result is undefined */
     bool is_decorated;
+    vkr_float_modes modes; /* of a conversion that must become a constant */
 } vkr_operation;
 
 /* Of an instruction that is VKR_FOLDABLE. */

@@ -29,6 +29,7 @@ vkrefit_add_test(layer_activation COMMAND test_activation.py ${CMAKE_COMMAND}
 # On the recorder.
 vkrefit_add_test(layer_batches SOURCES test_batches.c LIBRARIES layer_support)
 vkrefit_add_test(layer_requests SOURCES test_requests.c LIBRARIES layer_support)
+vkrefit_test_shaders(test_layer_requests SOURCES shaders/ext_address.spvasm)
 vkrefit_add_test(layer_settings SOURCES test_settings.c ${PROJECT_SOURCE_DIR}/layer/settings.c
                  LIBRARIES layer_support)
 vkrefit_add_test(layer_memory SOURCES test_memory.c LIBRARIES layer_support THREADS)

@@ -53,7 +53,8 @@ VkResult recorder_open_instance(recorder *r, const struct recorder_params *param
         .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
         .pNext = &link,
         .pApplicationInfo = &(VkApplicationInfo){.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
-                                                 .pApplicationName = params->application},
+                                                 .pApplicationName = params->application,
+                                                 .apiVersion = params->api_versions[0]},
         .enabledExtensionCount = 1,
         .ppEnabledExtensionNames = (const char *[]){VK_EXT_DEBUG_UTILS_EXTENSION_NAME},
     };

@@ -39,12 +39,13 @@ struct unknown_structure {
 #define UNKNOWN_TYPE ((VkStructureType)1000999000)
 
 struct recorder_params {
-    const char *library;  /* NULL: the layer */
-    const char *settings; /* as test_device_params has them */
-    bool native;          /* the device has shaderFloat64 and shaderInt64 */
-    bool equal_handles;   /* for equal modules */
-    bool identifiers;     /* recorder_open enables shaderModuleIdentifier */
-    const char *lacks;    /* a command that is not offered */
+    const char *library;      /* NULL: the layer */
+    const char *settings;     /* as test_device_params has them */
+    bool native;              /* the device has shaderFloat64 and shaderInt64 */
+    bool equal_handles;       /* for equal modules */
+    bool identifiers;         /* recorder_open enables shaderModuleIdentifier */
+    const char *lacks;        /* a command that is not offered */
+    uint32_t api_versions[2]; /* the application's and the device's */
     const char *application;
     const void *instance_chain;
     const VkAllocationCallbacks *allocator;

@@ -50,6 +50,7 @@ static void GetPhysicalDeviceFeatures(const recorder *r, VkPhysicalDeviceFeature
 static void GetPhysicalDeviceProperties(const recorder *r, VkPhysicalDeviceProperties *properties)
 {
     *properties = (VkPhysicalDeviceProperties){
+        .apiVersion = r->params.api_versions[1],
         .deviceName = "Recorder",
         .limits = {.maxVertexInputAttributes = 16, .maxVertexInputAttributeOffset = 2047}};
 }

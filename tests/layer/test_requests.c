@@ -44,6 +44,37 @@ static void core_features_are_translated(void **state)
     }
 }
 
+static void the_khr_extension_for_addresses_needs_a_device_that_has_it(void **state)
+{
+    (void)state;
+    static const struct {
+        uint32_t application, device;
+        const char *extension;
+        VkResult result;
+    } cases[] = {
+        {VK_API_VERSION_1_2, VK_API_VERSION_1_3, "VK_EXT_buffer_device_address", VK_SUCCESS},
+        {VK_API_VERSION_1_1, VK_API_VERSION_1_1, "VK_KHR_buffer_device_address", VK_SUCCESS},
+        {VK_API_VERSION_1_1, VK_API_VERSION_1_3, "VK_EXT_buffer_device_address", VK_ERROR_UNKNOWN},
+        {VK_API_VERSION_1_3, VK_API_VERSION_1_1, "VK_EXT_buffer_device_address", VK_ERROR_UNKNOWN},
+    };
+    for (size_t i = 0; i < TEST_COUNT(cases); i++) {
+        TEST_VK(recorder_open_instance(
+            &r, &(struct recorder_params){
+                    .settings = QUIET, .api_versions = {cases[i].application, cases[i].device}}));
+        TEST_VK(recorder_open_device(
+            &r, (VkDeviceCreateInfo){.enabledExtensionCount = 1,
+                                     .ppEnabledExtensionNames = &cases[i].extension}));
+        test_code code = test_load(TEST_BINARY_DIR "/ext_address.spvasm.spv");
+        VkComputePipelineCreateInfo info = probe_compute_info(recorder_module(&r, code), 0, NULL);
+        VkPipeline pipeline;
+        assert_int_equal(recorder_compute(&r, 1, &info, &pipeline), cases[i].result);
+        assert_int_equal(recorder_heard("SPV_KHR_physical_storage_buffer"), !pipeline);
+        recorder_destroy_module(&r, info.stage.module);
+        recorder_close(&r);
+        free(code.words);
+    }
+}
+
 static void unknown_structures_arrive_from_either_side(void **state)
 {
     (void)state;
@@ -220,6 +251,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(core_features_are_translated),
+        cmocka_unit_test(the_khr_extension_for_addresses_needs_a_device_that_has_it),
         cmocka_unit_test(unknown_structures_arrive_from_either_side),
         cmocka_unit_test(uncovered_extensions_are_hidden_while_emulating),
         cmocka_unit_test(withheld_features_are_refused),

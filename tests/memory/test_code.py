@@ -1,21 +1,13 @@
 """What lowered code must look like, where running it would not show."""
 import re
 import unittest
+from itertools import product
 from pathlib import Path
 
 from assembly import module
 from comparison import HEADER, PRECISIONS
+from lowering import lowered, lowered_glsl
 from testbed import CURRENT_TOOLCHAIN, assemble, compile_glsl, disassemble, rewrite, validate
-
-
-def lowered(code, precision="exact", *options):
-    result = rewrite(code, "--fp64", precision, "--int64", "exact", *options)
-    validate(result)
-    return disassemble(result, ["--raw-id"])
-
-
-def lowered_glsl(text, precision="exact", env="vulkan1.2", flags=()):
-    return lowered(compile_glsl(HEADER + text, env=env, flags=flags), precision)
 
 
 def loop_of(text):
@@ -25,6 +17,11 @@ def loop_of(text):
 
 
 class Code(unittest.TestCase):
+    def assert_stores_are_non_uniform(self, text):
+        self.assertIn("OpStore", text)
+        for pointer in re.findall(r"OpStore (%\d+)", text):
+            self.assertIn(f"OpDecorate {pointer} NonUniform", text)
+
     def test_a_large_copy_is_a_loop(self):
         for precision in PRECISIONS:
             text = lowered_glsl("""
@@ -99,10 +96,67 @@ class Code(unittest.TestCase):
         text = lowered_glsl("""
             layout(binding = 0, row_major) buffer Data { dmat2 m; } data[4];
             void main() { data[nonuniformEXT(gl_WorkGroupID.x)].m[1] = dvec2(1, 2); }""")
-        pointers = re.findall(r"OpStore (%\d+)", text)
-        self.assertEqual(len(pointers), 2)
-        for pointer in pointers:
-            self.assertIn(f"OpDecorate {pointer} NonUniform", text)
+        self.assertEqual(text.count("OpStore"), 2)
+        self.assert_stores_are_non_uniform(text)
+
+    def test_a_non_uniform_parameter_phi_or_select_marks_what_comes_from_it(self):
+        call = """
+            %column = OpAccessChain %to_dvec2 %data ORDER %index
+            %nothing = OpFunctionCall %void %clear %column"""
+        choices = """
+            %is_one = OpIEqual %bool %index %1
+            %matrix = OpAccessChain %to_dmat2 %data ORDER
+            %again = OpAccessChain %to_dmat2 %data ORDER
+            %select = OpSelect %to_dmat2 %is_one %matrix %again
+            %chain = OpAccessChain %to_dmat2 %matrix
+            OpBranch %next
+            %next = OpLabel
+            %phi = OpPhi %to_dmat2 %matrix %entry"""
+        types = """
+            %Clear = OpTypeFunction %void %to_dvec2
+            %blank = OpConstantNull %dmat2
+            %zeros = OpConstantNull %dvec2"""
+        clear = """
+            %clear = OpFunction %void None %Clear
+            %parameter = OpFunctionParameter %to_dvec2
+            %clear_entry = OpLabel
+            OpStore %parameter %zeros
+            OpReturn
+            OpFunctionEnd"""
+        for order, marked in product(("%2", "%3"), ("%parameter", "%phi", "%select", "%chain")):
+            body = call if marked == "%parameter" else f"{choices} OpStore {marked} %blank"
+            code = module(body.replace("ORDER", order), "OpCapability ShaderNonUniform",
+                          f"OpDecorate {marked} NonUniform", types, clear)
+            self.assert_stores_are_non_uniform(lowered(code, "exact", "--no-optimize"))
+
+    def test_the_khr_extension_for_addresses_is_added_only_by_leave(self):
+        def with_ext_alone(body):
+            text = disassemble(compile_glsl(HEADER + """
+                layout(buffer_reference, row_major) buffer Far { dmat2 m; };
+                layout(push_constant) uniform Push { Far far; uint64_t address; };
+                void main() {""" + body + "}"))
+            code = assemble(text.replace("SPV_KHR_physical", "SPV_EXT_physical"))
+            validate(code)
+            return code
+
+        self.assertNotIn("KHR_physical", lowered(with_ext_alone("far.m[0] = far.m[1];")))
+        cast = with_ext_alone("Far(address).m[0] = far.m[1];")
+        self.assertIn("KHR_physical", lowered(cast, "exact", "--khr-addresses"))
+        self.assertNotIn("KHR_physical", disassemble(rewrite(cast, "--fp64", "exact")))
+        with self.assertRaisesRegex(AssertionError, "OpConvertUToPtr.*SPV_KHR_physical"):
+            lowered(cast)
+
+    @unittest.skipUnless(CURRENT_TOOLCHAIN, "cooperative vectors are newer than the toolchain")
+    def test_a_cooperative_vector_in_an_array_of_wide_vectors(self):
+        self.assertIn("OpCooperativeVectorStoreNV", lowered_glsl("""
+            #extension GL_NV_cooperative_vector : require
+            layout(binding = 0) buffer Data { u64vec2 items[]; };
+            void main()
+            {
+                coopvecNV<float, 8> v;
+                coopVecLoadNV(v, items, 16);
+                coopVecStoreNV(v, items, 64);
+            }""", env="vulkan1.3"))
 
     def test_structs_nested_to_the_limit(self):
         depth = 255
@@ -123,92 +177,6 @@ class Code(unittest.TestCase):
             %long = OpTypeInt 64 1
             %long_1 = OpConstant %long 1"""))
         self.assertNotRegex(text, r"OpTypeInt 64|Int64")
-
-    def test_members_of_an_input_struct_keep_their_decorations(self):
-        text = lowered(assemble("""
-            OpCapability Shader
-            OpCapability Float64
-            OpMemoryModel Logical GLSL450
-            OpEntryPoint Fragment %main "main" %input
-            OpExecutionMode %main OriginUpperLeft
-            OpDecorate %input Location 3
-            OpMemberDecorate %Pair 0 Flat
-            %void = OpTypeVoid
-            %Main = OpTypeFunction %void
-            %float = OpTypeFloat 32
-            %double = OpTypeFloat 64
-            %dvec3 = OpTypeVector %double 3
-            %Pair = OpTypeStruct %dvec3 %float
-            %to_Pair = OpTypePointer Input %Pair
-            %input = OpVariable %to_Pair Input
-            %main = OpFunction %void None %Main
-            %entry = OpLabel
-            OpReturn
-            OpFunctionEnd"""))
-        located = dict(re.findall(r"OpDecorate (%\d+) Location (\d+)", text))
-        flat = re.findall(r"OpDecorate (%\d+) Flat", text)
-        self.assertEqual(sorted(located.values()), ["3", "4", "5"])
-        self.assertEqual(sorted(located[variable] for variable in flat), ["3", "4"])
-
-    def test_an_output_follows_an_array_whose_length_was_left_specializable(self):
-        code = compile_glsl("""#version 460
-            layout(constant_id = 0) const int N = 2;
-            layout(constant_id = 1) const int unrelated = 7;
-            layout(location = 1) out Block { float before[N][3]; double d; } block;
-            void main() { block.d = gl_VertexIndex + unrelated; }""", "vert")
-        for option in ("--keep-specs", "--no-optimize"):
-            text = lowered(code, "exact", option)
-            self.assertEqual(sorted(re.findall(r"Location (\d+)", text)), ["1", "7"])
-            self.assertEqual(re.findall(r"SpecId (\d+)", text), ["1"])
-
-    def test_16_bit_inputs_beside_doubles_need_no_16_bit_arithmetic(self):
-        text = lowered(compile_glsl("""#version 460
-            #extension GL_EXT_shader_16bit_storage : require
-            layout(location = 0) in Block {
-                flat double d; f16vec2 h; flat int16_t s; flat uint16_t u;
-            } blocks[2];
-            layout(location = 8) flat in int i;
-            layout(location = 0) out vec4 color;
-            void main()
-            {
-                color = vec4(vec2(blocks[i].h), int(blocks[i].s), uint(blocks[i].u));
-            }""", "frag"))
-        self.assertNotRegex(text, "OpCapability (Float|Int)16")
-
-    def test_modf_of_a_float_writes_to_each_output_that_its_index_may_choose(self):
-        text = lowered(assemble("""
-            OpCapability Shader
-            OpCapability Float64
-            %glsl = OpExtInstImport "GLSL.std.450"
-            OpMemoryModel Logical GLSL450
-            OpEntryPoint Vertex %main "main" %output %vertex
-            OpDecorate %output Location 0
-            OpDecorate %vertex BuiltIn VertexIndex
-            %void = OpTypeVoid
-            %Main = OpTypeFunction %void
-            %int = OpTypeInt 32 1
-            %float = OpTypeFloat 32
-            %double = OpTypeFloat 64
-            %1 = OpConstant %int 1
-            %2 = OpConstant %int 2
-            %x = OpConstant %float 2.5
-            %Pair = OpTypeStruct %double %float
-            %Pairs = OpTypeArray %Pair %2
-            %to_Pairs = OpTypePointer Output %Pairs
-            %to_float = OpTypePointer Output %float
-            %to_int = OpTypePointer Input %int
-            %output = OpVariable %to_Pairs Output
-            %vertex = OpVariable %to_int Input
-            %main = OpFunction %void None %Main
-            %entry = OpLabel
-            %index = OpLoad %int %vertex
-            %whole = OpAccessChain %to_float %output %index %1
-            %fraction = OpExtInst %float %glsl Modf %x %whole
-            OpReturn
-            OpFunctionEnd"""))
-        located = dict(re.findall(r"OpDecorate (%\d+) Location (\d+)", text))
-        targets = re.findall(r"Modf %\d+ (%\d+)", text)
-        self.assertEqual([located[target] for target in targets], ["1", "3"])
 
     @unittest.skipUnless(CURRENT_TOOLCHAIN, "untyped pointers are newer than the toolchain")
     def test_untyped_pointers_and_replicated_composites(self):

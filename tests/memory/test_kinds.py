@@ -231,6 +231,25 @@ class OptionalFeatures(Comparison):
             }""", "vulkan1.2"), [noise(160)])
         self.assertEqual(result[104:112], result[32:40])
 
+    def test_a_cooperative_matrix_in_an_array_of_wide_vectors(self):
+        code = shader("""
+            #extension GL_KHR_cooperative_matrix : require
+            #extension GL_KHR_memory_scope_semantics : require
+            layout(local_size_x = 8) in;
+            layout(binding = 0) buffer In { dvec2 source[]; };
+            layout(binding = 1) buffer Out { dvec4 target[]; };
+            void main()
+            {
+                coopmat<uint, gl_ScopeSubgroup, 8, 8, gl_MatrixUseAccumulator> m;
+                coopMatLoad(m, source, 1, 3, gl_CooperativeMatrixLayoutRowMajor);
+                coopMatStore(m, target, 1, 2, gl_CooperativeMatrixLayoutRowMajor);
+            }""", "vulkan1.3")
+        source, expected = noise(400, 1), noise(544, 2)
+        before = expected
+        for row in range(8):
+            expected = replaced(expected, 32 + 64 * row, source[16 + 48 * row:][:32])
+        self.expect(code, [source, before], [source, expected])
+
 
 class Robustness(unittest.TestCase):
     def test_accesses_outside_a_buffer_stay_inside(self):

@@ -1,4 +1,4 @@
-foreach(topic specialization branches deduplication removal debug corners)
+foreach(topic specialization branches deduplication removal debug corners float_modes)
     vkrefit_add_test(passes_${topic} COMMAND test_${topic}.py DRIVERS lavapipe)
 endforeach()
 # The driver is the oracle here, and lavapipe 22 computes OpSMod as OpSRem.

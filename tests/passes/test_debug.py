@@ -56,6 +56,17 @@ class Debug(PassTest):
                    has=[r'(?s)(%\w+) = OpExtInstImport "NonSemantic.DebugPrintf".*'
                         r'(%\w+) = OpString "x is %u".*OpExtInst %void \1 \w+ \2 %'])
 
+    def test_what_names_a_function_stays_behind_it(self):
+        trailing = compute("""%wide = OpConvertUToF %double %x  %back = OpConvertFToU %uint %wide
+            OpStore %out %back""", declare="%double = OpTypeFloat 64", head="""
+            OpCapability Float64  OpExtension "SPV_KHR_non_semantic_info"
+            %other = OpExtInstImport "NonSemantic.Other" """, functions="""
+            %about = OpExtInst %void %other 1 %main %double
+            %more = OpExtInst %void %other 2 %about""")
+        for options in "", "--fp64 exact", "--fp64 fast --no-optimize --canonicalize":
+            self.check(trailing, options, has=[r"OpFunctionEnd\n(.* = OpExtInst .*\n){2}\Z"])
+        self.check(trailing, "--strip", lacks=["OpExtInst"], gives={5: 5})
+
     @unittest.skipUnless(CURRENT_TOOLCHAIN, "older compilers make invalid debug information")
     def test_source_level_debug_information(self):
         code = compile_glsl(shader(range(4)), flags=["-gVS"])

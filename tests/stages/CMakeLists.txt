@@ -17,7 +17,8 @@ foreach(integers 0 1)
     vkrefit_test_shaders(test_stages SUFFIX .${integers} FLAGS -DINTEGERS=${integers}
                          SOURCES shaders/attributes.vert)
 endforeach()
-vkrefit_test_shaders(test_stages SOURCES shaders/feedback.vert)
+vkrefit_test_shaders(test_stages SOURCES shaders/feedback.vert shaders/initialized.spvasm
+                     shaders/initialized.frag)
 vkrefit_test_shaders(test_stages ENV vulkan1.2
                      SOURCES shaders/rays.rgen shaders/rays.rmiss shaders/rays.rint
                              shaders/rays.rahit shaders/rays.rchit shaders/rays.rcall)

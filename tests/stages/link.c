@@ -121,6 +121,7 @@ int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(test_vertex_to_fragment, reset_bed),
+        cmocka_unit_test_setup(test_initialized_outputs, reset_bed),
         cmocka_unit_test_setup(test_stages_compiled_apart, reset_bed),
         cmocka_unit_test_setup(test_tessellation_and_geometry, reset_bed),
         cmocka_unit_test_setup(test_task_and_mesh, reset_bed),

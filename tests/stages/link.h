@@ -47,6 +47,7 @@ void link_finish(link_bed *bed, VkPipeline pipeline);
 void link_require(const link_bed *bed, const char *extension);
 
 void test_vertex_to_fragment(void **state);
+void test_initialized_outputs(void **state);
 void test_stages_compiled_apart(void **state);
 void test_tessellation_and_geometry(void **state);
 void test_task_and_mesh(void **state);

@@ -53,7 +53,7 @@ static void add(variant *v, VkShaderStageFlagBits stage, const char *source)
     add_of_set(v, stage, source, v->set);
 }
 
-static void draw(link_bed *bed, VkPipeline pipeline, uint32_t links)
+static void render(link_bed *bed, VkPipeline pipeline, uint32_t links)
 {
     VkCommandBuffer commands = test_render_begin(bed->device, &bed->descriptors);
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
@@ -63,6 +63,11 @@ static void draw(link_bed *bed, VkPipeline pipeline, uint32_t links)
         vkCmdDraw(commands, 3, 1, 0, 0);
     test_render_submit(bed->device, commands);
     link_finish(bed, pipeline);
+}
+
+static void draw(link_bed *bed, VkPipeline pipeline, uint32_t links)
+{
+    render(bed, pipeline, links);
     link_expect(bed, links);
 }
 
@@ -106,6 +111,20 @@ static uint32_t add_mesh_stages(variant *v)
 void test_vertex_to_fragment(void **state)
 {
     draw_variants(*state, 1, add_two_stages);
+}
+
+void test_initialized_outputs(void **state)
+{
+    static const double expected[] = {0, 0, 0, 0.1, 0.2, -1e300, 3, 0.2};
+    link_bed *bed = *state;
+    test_graphics graphics;
+    test_graphics_init(&graphics, bed->descriptors.layout);
+    test_graphics_add(&graphics, VK_SHADER_STAGE_VERTEX_BIT,
+                      link_module(bed, "initialized.spvasm"));
+    test_graphics_add(&graphics, VK_SHADER_STAGE_FRAGMENT_BIT,
+                      link_module(bed, "initialized.frag"));
+    render(bed, test_graphics_create(bed->device, &graphics), 0);
+    assert_memory_equal(bed->buffer.data, expected, sizeof expected);
 }
 
 void test_stages_compiled_apart(void **state)
