@@ -19,6 +19,7 @@ static const char help[] =
     "      --out-dir DIR           write each result here, under its input's name\n" SELECTION_HELP
     "      --keep-specs            leave the other constants specializable\n"
     "      --no-optimize           fold nothing; implies --keep-specs\n"
+    "      --no-new-unrolling      drop the Unroll hint of loops that constants bound\n"
     "      --fp64 MODE             doubles: keep (default), exact, fast or f32\n"
     "      --int64 MODE            64-bit integers: keep (default) or exact\n"
     "      --khr-addresses         emulation may add SPV_KHR_physical_storage_buffer\n"
@@ -46,6 +47,7 @@ static const struct option options[] = {
     {"out-dir", required_argument, NULL, OPTION_OUT_DIR},
     {"keep-specs", no_argument, NULL, OPTION_FLAG | VKREFIT_REWRITE_KEEP_SPECS},
     {"no-optimize", no_argument, NULL, OPTION_FLAG | VKREFIT_REWRITE_NO_OPTIMIZE},
+    {"no-new-unrolling", no_argument, NULL, OPTION_FLAG | VKREFIT_REWRITE_NO_NEW_UNROLLING},
     {"strip", no_argument, NULL, OPTION_FLAG | VKREFIT_REWRITE_STRIP},
     {"canonicalize", no_argument, NULL, OPTION_FLAG | VKREFIT_REWRITE_CANONICALIZE},
     {"khr-addresses", no_argument, NULL, OPTION_FLAG | VKREFIT_REWRITE_KHR_ADDRESSES},

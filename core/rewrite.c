@@ -28,7 +28,7 @@ static void read_params(vkr_arena *arena, void *argument)
     if (!job->module)
         vkr_fail(arena, VKREFIT_ERROR_INVALID_ARGUMENT, 0, "the module is NULL");
     vkr_read_params(arena, &job->params, sizeof job->params, job->given);
-    if (params->flags >= 2 * VKREFIT_REWRITE_KHR_ADDRESSES ||
+    if (params->flags >= 2 * VKREFIT_REWRITE_NO_NEW_UNROLLING ||
         (unsigned)params->fp64 > VKREFIT_FP64_F32 || (unsigned)params->int64 > VKREFIT_INT64_EXACT)
         vkr_fail(arena, VKREFIT_ERROR_INVALID_ARGUMENT, 0,
                  "flags, fp64 or int64 has an unknown value");
@@ -154,6 +154,7 @@ static void rewrite(vkr_arena *arena, void *argument)
         .fold = optimizes,
         .prune = optimizes || must_lower,
         .strip = (params->flags & VKREFIT_REWRITE_STRIP) != 0,
+        .no_new_unrolling = (params->flags & VKREFIT_REWRITE_NO_NEW_UNROLLING) != 0,
     };
     vkr_ir ir;
     vkr_optimize(arena, module->analysis, &options, &ir);

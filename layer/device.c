@@ -5,6 +5,26 @@
 
 #include <inttypes.h>
 
+static uint32_t flags_for(const struct instance *instance,
+                          const VkPhysicalDeviceProperties *properties,
+                          const VkDeviceCreateInfo *info)
+{
+    enum {
+        VENDOR_GOOGLE = 0x1AE0,
+        DEVICE_SWIFTSHADER = 0xC0DE,
+    };
+    uint32_t flags = 0;
+    if ((properties->apiVersion >= VK_API_VERSION_1_2 &&
+         instance->api_version >= VK_API_VERSION_1_2) ||
+        is_among(VK_KHR_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME, info->enabledExtensionCount,
+                 info->ppEnabledExtensionNames))
+        flags |= VKREFIT_REWRITE_KHR_ADDRESSES;
+    /* It unrolls before it specializes, so frozen constants would make it unroll far more. */
+    if (properties->vendorID == VENDOR_GOOGLE && properties->deviceID == DEVICE_SWIFTSHADER)
+        flags |= VKREFIT_REWRITE_NO_NEW_UNROLLING;
+    return flags;
+}
+
 static void describe(struct device *device, VkPhysicalDevice physical,
                      const VkDeviceCreateInfo *info)
 {
@@ -13,11 +33,7 @@ static void describe(struct device *device, VkPhysicalDevice physical,
     copy_text(device->name, sizeof device->name, properties.deviceName);
     device->max_attributes = properties.limits.maxVertexInputAttributes;
     device->max_attribute_offset = properties.limits.maxVertexInputAttributeOffset;
-    device->has_khr_addresses =
-        (properties.apiVersion >= VK_API_VERSION_1_2 &&
-         device->instance->api_version >= VK_API_VERSION_1_2) ||
-        is_among(VK_KHR_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME, info->enabledExtensionCount,
-                 info->ppEnabledExtensionNames);
+    device->rewrite_flags = flags_for(device->instance, &properties, info);
 
     const VkPhysicalDeviceShaderModuleIdentifierFeaturesEXT *identifiers = chain_find(
         info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MODULE_IDENTIFIER_FEATURES_EXT);

@@ -60,7 +60,8 @@ struct device {
         DEVICE_COMMANDS(NEXT_COMMAND)
     } next;
     struct plan plan;
-    bool has_identifiers, has_khr_addresses;
+    bool has_identifiers;
+    uint32_t rewrite_flags; /* the vkrefit_rewrite_flag bits that the device calls for */
     uint32_t max_attributes, max_attribute_offset;
     char name[VK_MAX_PHYSICAL_DEVICE_NAME_SIZE];
     struct cache cache;

@@ -82,10 +82,8 @@ static void set_params(struct job *job)
         .struct_size = sizeof job->params,
         .entry_point = job->shader->entry_point,
         .stages = job->shader->stage,
-        .flags =
-            (settings->optimize ? 0 : VKREFIT_REWRITE_NO_OPTIMIZE) |
-            (settings->strip ? VKREFIT_REWRITE_STRIP : 0) |
-            (plan->emulated && job->device->has_khr_addresses ? VKREFIT_REWRITE_KHR_ADDRESSES : 0),
+        .flags = (settings->optimize ? 0 : VKREFIT_REWRITE_NO_OPTIMIZE) |
+                 (settings->strip ? VKREFIT_REWRITE_STRIP : 0) | job->device->rewrite_flags,
         .specialization = &job->specialization,
         .fp64 = plan->emulated & VKREFIT_FEATURE_FLOAT64 ? precisions[settings->precision]
                                                          : VKREFIT_FP64_KEEP,

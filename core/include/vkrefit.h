@@ -117,6 +117,8 @@ typedef enum vkrefit_rewrite_flag {
     /* The device has Vulkan 1.2 or VK_KHR_buffer_device_address, so lowering may add
      * SPV_KHR_physical_storage_buffer to a module that has only the EXT extension. */
     VKREFIT_REWRITE_KHR_ADDRESSES = 1 << 4,
+    /* Drop the Unroll hint of each loop whose count follows from a specialization constant. */
+    VKREFIT_REWRITE_NO_NEW_UNROLLING = 1 << 5,
 } vkrefit_rewrite_flag;
 
 typedef struct vkrefit_rewrite_params {

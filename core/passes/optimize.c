@@ -17,6 +17,8 @@ void vkr_optimize(vkr_arena *arena, const vkr_analysis *analysis,
     vkr_list_reserve(arena, &opt.roots, source->block_count + source->count / 16);
 
     vkr_select_entry_points(&opt);
+    if (options->no_new_unrolling && analysis->affected.count)
+        vkr_prevent_new_unrolling(&opt);
     vkr_specialize(&opt);
     vkr_merge_recursive_types(&opt);
     vkr_fold_functions(&opt);

@@ -15,6 +15,7 @@ typedef struct vkr_optimize_options {
     bool fold;  /* values, local variables and branches */
     bool prune; /* what nothing uses */
     bool strip;
+    bool no_new_unrolling;
 } vkr_optimize_options;
 
 /* Makes `out` a clone of the analyzed module, ready to emit: its sections hold what survives, in

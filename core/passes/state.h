@@ -69,6 +69,7 @@ typedef struct vkr_optimizer {
 /* ---- The passes ---- */
 
 void vkr_select_entry_points(vkr_optimizer *opt);
+void vkr_prevent_new_unrolling(vkr_optimizer *opt);
 /* Freezes and folds the constants, and deduplicates them and the types on the way. */
 void vkr_specialize(vkr_optimizer *opt);
 void vkr_merge_recursive_types(vkr_optimizer *opt);
