@@ -23,6 +23,7 @@ static const char help[] =
     "      --fp64 MODE             doubles: keep (default), exact, fast or f32\n"
     "      --int64 MODE            64-bit integers: keep (default) or exact\n"
     "      --khr-addresses         emulation may add SPV_KHR_physical_storage_buffer\n"
+    "      --avoid-shifts          emulate without shifts, which SwiftShader does slowly\n"
     "      --strip                 drop debug information\n"
     "      --canonicalize          number IDs by content, for compression and comparison\n"
     "      --stats                 print sizes before and after on standard error\n"
@@ -51,6 +52,7 @@ static const struct option options[] = {
     {"strip", no_argument, NULL, OPTION_FLAG | VKREFIT_REWRITE_STRIP},
     {"canonicalize", no_argument, NULL, OPTION_FLAG | VKREFIT_REWRITE_CANONICALIZE},
     {"khr-addresses", no_argument, NULL, OPTION_FLAG | VKREFIT_REWRITE_KHR_ADDRESSES},
+    {"avoid-shifts", no_argument, NULL, OPTION_FLAG | VKREFIT_REWRITE_AVOID_SHIFTS},
     {"fp64", required_argument, NULL, OPTION_FP64},
     {"int64", required_argument, NULL, OPTION_INT64},
     {"stats", no_argument, NULL, OPTION_STATS},

@@ -4,6 +4,7 @@
 #include "modules.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static uint32_t flags_for(const struct instance *instance,
                           const VkPhysicalDeviceProperties *properties,
@@ -22,6 +23,9 @@ static uint32_t flags_for(const struct instance *instance,
     /* It unrolls before it specializes, so frozen constants would make it unroll far more. */
     if (properties->vendorID == VENDOR_GOOGLE && properties->deviceID == DEVICE_SWIFTSHADER)
         flags |= VKREFIT_REWRITE_NO_NEW_UNROLLING;
+    /* SwiftShader's code generator for x86. Its other one, LLVM, shifts all lanes at once. */
+    if (strstr(properties->deviceName, "(Subzero)"))
+        flags |= VKREFIT_REWRITE_AVOID_SHIFTS;
     return flags;
 }
 

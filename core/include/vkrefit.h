@@ -119,6 +119,9 @@ typedef enum vkrefit_rewrite_flag {
     VKREFIT_REWRITE_KHR_ADDRESSES = 1 << 4,
     /* Drop the Unroll hint of each loop whose count follows from a specialization constant. */
     VKREFIT_REWRITE_NO_NEW_UNROLLING = 1 << 5,
+    /* Emulation multiplies where it would shift. The results are the same, and the code is longer:
+     * it is for drivers that shift one lane at a time, as SwiftShader does on x86. */
+    VKREFIT_REWRITE_AVOID_SHIFTS = 1 << 6,
 } vkrefit_rewrite_flag;
 
 typedef struct vkrefit_rewrite_params {

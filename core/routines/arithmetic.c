@@ -23,6 +23,7 @@ vkr_arithmetic *vkr_arithmetic_create(vkr_ir *ir, const vkr_lower_options *optio
 {
     vkr_arithmetic *arithmetic = VKR_NEW(ir->arena, vkr_arithmetic, 1);
     arithmetic->linker.ir = ir;
+    arithmetic->linker.variant = options->avoids_shifts ? VKR_SHIFTLESS : VKR_PLAIN;
     arithmetic->library = options->fp64 == VKREFIT_FP64_FAST  ? VKR_LIBRARY_FAST
                           : options->fp64 == VKREFIT_FP64_F32 ? VKR_LIBRARY_F32
                                                               : VKR_LIBRARY_EXACT;
@@ -41,7 +42,7 @@ void vkr_arithmetic_link(vkr_arithmetic *arithmetic)
 
 static bool has(const vkr_arithmetic *arithmetic, unsigned routine)
 {
-    return vkr_routines[arithmetic->library][routine].step_count != 0;
+    return vkr_routines[VKR_PLAIN][arithmetic->library][routine].step_count != 0;
 }
 
 static vkr_id use(vkr_arithmetic *arithmetic, unsigned routine, vkr_id a, vkr_id b, vkr_id c)

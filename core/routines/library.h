@@ -12,6 +12,13 @@ typedef enum vkr_library {
     VKR_LIBRARY_COUNT
 } vkr_library;
 
+/* Each routine comes in two forms that give the same bits. */
+typedef enum vkr_variant {
+    VKR_PLAIN,
+    VKR_SHIFTLESS, /* see shiftless.py */
+    VKR_VARIANT_COUNT
+} vkr_variant;
+
 /* Routines beyond the vkr_scalar_op ones. A library has those that pay in its precision. */
 enum {
     VKR_F64_FROM_BITS = VKR_SCALAR_OP_COUNT,
@@ -56,6 +63,6 @@ typedef struct vkr_routine {
 } vkr_routine;
 
 extern const vkr_step vkr_steps[];
-extern const vkr_routine vkr_routines[VKR_LIBRARY_COUNT][VKR_ROUTINE_COUNT];
+extern const vkr_routine vkr_routines[VKR_VARIANT_COUNT][VKR_LIBRARY_COUNT][VKR_ROUTINE_COUNT];
 
 #endif

@@ -119,7 +119,7 @@ static vkr_id match_signedness(vkr_linker *linker, vkr_id value, vkr_step_type w
 vkr_id vkr_linker_use(vkr_linker *linker, vkr_library library, unsigned routine,
                       const vkr_id arguments[VKR_MAX_OPERANDS], bool relaxed)
 {
-    const vkr_routine *used = &vkr_routines[library][routine];
+    const vkr_routine *used = &vkr_routines[linker->variant][library][routine];
     uint32_t count = parameter_count(used);
     vkr_id call[1 + VKR_MAX_OPERANDS] = {0};
     for (uint32_t i = 0; i < count && i < VKR_MAX_OPERANDS; i++) {
@@ -166,7 +166,7 @@ void vkr_linker_finish(vkr_linker *linker)
         for (unsigned routine = 0; routine < VKR_ROUTINE_COUNT; routine++) {
             vkr_id function = linker->functions[library][routine];
             if (function)
-                append_function(linker, &vkr_routines[library][routine], function);
+                append_function(linker, &vkr_routines[linker->variant][library][routine], function);
         }
     }
 }

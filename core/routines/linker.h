@@ -4,9 +4,10 @@
 
 #include "routines/library.h"
 
-/* Starts as zero, but for `ir`. */
+/* Starts as zero, but for `ir` and `variant`. */
 typedef struct vkr_linker {
     vkr_ir *ir;
+    vkr_variant variant;
     vkr_id types[VKR_STEP_TYPE_COUNT];
     vkr_id functions[VKR_LIBRARY_COUNT][VKR_ROUTINE_COUNT];
     vkr_id glsl;

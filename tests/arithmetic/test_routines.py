@@ -1,5 +1,6 @@
 """How routines are compiled, chosen and linked. Usage: test_routines.py EMBED.py SPIRV_HEADERS"""
 import functools
+import platform
 import random
 import re
 import struct
@@ -46,7 +47,7 @@ class Compiling(unittest.TestCase):
 
     def test_conditions_become_selects(self):
         tables = self.embed("for (int i = 0; i < 3; i++) if (a < b) a *= b; return a;", 0)
-        self.assertEqual(tables.count("SpvOpSelect"), 3)
+        self.assertEqual(tables.count("SpvOpSelect"), 2 * 3)  # in each variant
         self.assertNotIn("Branch", tables)
 
     def test_a_branch_fails_the_build(self):
@@ -106,6 +107,32 @@ class Linking(unittest.TestCase):
         for qualifier, count in (("", 0), ("precise", 2)):
             text = lowered(shader(f"{qualifier} double y = x[1] * x[2] + x[3]; x[0] = y;"), "f32")
             self.assertEqual(text.count("NoContraction"), count)
+
+
+class Variants(unittest.TestCase):
+    """test_arithmetic checks each against the host, on the driver that the layer gives it to."""
+
+    def test_avoiding_shifts_changes_no_bit(self):
+        generator = random.Random(2)
+        count = 4096
+        data = b"".join(struct.pack("d", generator.uniform(-1, 1) * 2**generator.randint(-140, 140))
+                        if i % 3 else generator.randbytes(8) for i in range(4 * count))
+        code = shader("uint i = 4 * gl_GlobalInvocationID.x; double a = x[i], b = x[i + 1];"
+                      "x[i] = a + b; x[i + 1] = a * b; x[i + 2] = a / b; x[i + 3] = floor(a);")
+        with testbed.Device(native=True) as device:
+            for precision in PRECISIONS:
+                plain, shiftless = (testbed.rewrite(code, "--fp64", precision, *options)
+                                    for options in ((), ("--avoid-shifts",)))
+                self.assertIn("OpShift", testbed.disassemble(plain))
+                self.assertNotIn("OpShift", testbed.disassemble(shiftless))
+                (wanted,), (got,) = (device.run(each, [data], groups=[count])
+                                     for each in (plain, shiftless))
+                self.assertTrue(got == wanted != data, precision)
+
+    def test_the_layer_avoids_shifts_on_swiftshader_for_x86(self):
+        with testbed.Device() as device:
+            device.run(shader("x[0] += x[1];"), [bytes(16)])
+            self.assertEqual("OpShift" not in device.check_dumps(), platform.machine() == "x86_64")
 
 
 class Constants(unittest.TestCase):

@@ -20,7 +20,7 @@ int main(void)
         for (unsigned i = 0; i < VKR_COUNT_OF(shown); i++) {
             char measure[64];
             (void)snprintf(measure, sizeof measure, "%s, %s", libraries[library], shown[i].name);
-            unsigned cost = vkr_routines[library][shown[i].routine].cost;
+            unsigned cost = vkr_routines[VKR_PLAIN][library][shown[i].routine].cost;
             if (cost > 1)
                 bench_row(&(bench_result){.table = "Instructions per routine",
                                           .measure = measure,
