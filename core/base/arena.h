@@ -12,6 +12,8 @@
 /* These keep a side path from taking the registers of the loop that calls it. */
 #define VKR_OUT_OF_LINE __attribute__((noinline))
 #define VKR_RARE __attribute__((noinline, cold))
+#define VKR_INLINE inline __attribute__((always_inline))
+#define VKR_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define VKR_PRINTF(at) __attribute__((format(printf, at, (at) + 1)))
 
 typedef struct vkr_chunk vkr_chunk;

@@ -4,6 +4,7 @@
 
 #include <spirv.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* Opcodes and enumerants that the oldest supported headers lack. */
@@ -49,6 +50,29 @@ typedef enum vkr_op_flag {
     VKR_LENDS_LOCAL = 1 << 11,   /* may read or write a local variable, but is no load or store */
 } vkr_op_flag;
 
+typedef enum vkr_section {
+    VKR_CAPABILITIES,
+    VKR_EXTENSIONS,
+    VKR_IMPORTS,
+    VKR_MEMORY_MODEL,
+    VKR_ENTRY_POINTS,
+    VKR_EXECUTION_MODES,
+    VKR_SOURCES,
+    VKR_NAMES,
+    VKR_PROCESSES,
+    VKR_DECORATIONS, /* groups are expanded into plain decorations */
+    VKR_GLOBALS,     /* in any order, without forward pointers: the emitter sorts them */
+    VKR_BODY,        /* empty in a parsed module: a pass reads `functions` and fills this */
+    VKR_SECTION_COUNT,
+    VKR_NO_SECTION = VKR_SECTION_COUNT
+} vkr_section;
+
+/* A landmark is an instruction that the parser comes back to. */
+enum {
+    VKR_LANDMARK_IN_CODE = 1, /* it bounds a block or a function, has no place in one, or calls */
+    VKR_LANDMARK_OUTSIDE = 2,
+};
+
 /* What follows the operands of one word each; most instructions are decoded by this alone. */
 enum {
     VKR_TAIL_OTHER,
@@ -62,11 +86,11 @@ typedef struct vkr_op_info {
     uint16_t op;
     uint16_t flags;
     uint16_t operands; /* index into vkr_operand_codes */
-    uint16_t name;     /* index into vkr_op_names */
     uint8_t min_words;
     uint8_t plain_words; /* where the tail starts */
     uint8_t tail;
-    bool is_landmark; /* it bounds a block or a function, has no place in one, or needs a look */
+    uint8_t landmark;
+    uint8_t section; /* where it goes if it comes before the functions; VKR_BODY starts those */
 } vkr_op_info;
 
 /* An operand list is a run of codes that ends in VKR_OPERAND_END. */
@@ -103,18 +127,22 @@ typedef struct vkr_enum {
 extern const uint16_t vkr_op_index[];
 extern const vkr_op_info vkr_op_infos[];
 extern const char vkr_op_names[];
+extern const uint16_t vkr_op_name_offsets[];
 extern const uint8_t vkr_operand_codes[];
 extern const vkr_enumerant vkr_enumerants[];
 extern const vkr_enum vkr_enums[];
 #pragma GCC visibility pop
 
 enum {
-    VKR_OPCODES = 8192
+    VKR_OPCODES = 8192,
+    VKR_DIRECT_OPCODES = 404, /* these need no index */
 };
 
 /* An opcode that the grammar lacks has min_words 0. */
 static inline const vkr_op_info *vkr_op_lookup(uint32_t op)
 {
+    if (__builtin_expect(op < VKR_DIRECT_OPCODES, 1))
+        return &vkr_op_infos[1 + (size_t)op];
     return op < VKR_OPCODES ? &vkr_op_infos[vkr_op_index[op]] : vkr_op_infos;
 }
 
@@ -125,7 +153,7 @@ static inline bool vkr_is_extended(uint32_t op)
 
 static inline const char *vkr_op_name(uint32_t op)
 {
-    return &vkr_op_names[vkr_op_lookup(op)->name];
+    return &vkr_op_names[vkr_op_name_offsets[vkr_op_lookup(op) - vkr_op_infos]];
 }
 
 #endif

@@ -8,7 +8,7 @@ from typing import Any
 Json = dict[str, Any]
 
 # As in grammar.h.
-OPCODES, PLAIN_VALUES = 8192, 64
+OPCODES, DIRECT_OPCODES, PLAIN_VALUES = 8192, 404, 64
 
 KIND_CODES = {
     "LiteralString": "STRING",
@@ -41,11 +41,28 @@ LANDMARKS = TERMINATORS | NOTES | {
 LOOKS_AHEAD = NOTES | {"OpEntryPoint", "OpExecutionMode", "OpExecutionModeId", "OpGroupDecorate",
                        "OpGroupMemberDecorate", "OpTypeForwardPointer", "OpPhi", "OpLoopMerge",
                        "OpSelectionMerge", "OpBranch", "OpBranchConditional", "OpSwitch"}
+SECTIONS = {
+    "CAPABILITIES": {"OpCapability"},
+    "EXTENSIONS": {"OpExtension"},
+    "IMPORTS": {"OpExtInstImport"},
+    "MEMORY_MODEL": {"OpMemoryModel", "OpSamplerImageAddressingModeNV"},
+    "ENTRY_POINTS": {"OpEntryPoint"},
+    "EXECUTION_MODES": {"OpExecutionMode", "OpExecutionModeId"},
+    "SOURCES": {"OpString", "OpSource", "OpSourceContinued", "OpSourceExtension"},
+    "NAMES": {"OpName", "OpMemberName"},
+    "PROCESSES": {"OpModuleProcessed"},
+    "DECORATIONS": NOTES,
+    "GLOBALS": {"OpVariable", "OpUntypedVariableKHR", "OpUndef", "OpPoisonKHR", "OpLine",
+                "OpNoLine", "OpExtInst", "OpExtInstWithForwardRefsKHR"},
+    "BODY": {"OpFunction"},
+}
+LANDMARKS_OUTSIDE = {"OpCapability", "OpExtInstImport", "OpTypeInt", "OpTypeFloat", "OpLine",
+                     "OpExtInst", "OpExtInstWithForwardRefsKHR"}
 # Instructions that break the layout of a shader module; such a module is passed through.
 FOREIGN_CLASSES = {"Graph"}
 
 
-def op_flags(instruction: Json) -> str:
+def op_flags(instruction: Json) -> list[str]:
     name, group = instruction["opname"], instruction["class"]
     kinds = [operand["kind"] for operand in instruction.get("operands", [])]
     has_result = "IdResult" in kinds
@@ -61,7 +78,25 @@ def op_flags(instruction: Json) -> str:
         "FOLDABLE": has_result and group in FOLDABLE_CLASSES,
         "LOOKS_AHEAD": name in LOOKS_AHEAD,
     }
-    return " | ".join(f"VKR_{flag}" for flag, is_set in flags.items() if is_set) or "0"
+    return [flag for flag, is_set in flags.items() if is_set]
+
+
+def section_of(instruction: Json) -> str:
+    if {"TYPE", "CONSTANT", "SPEC_CONSTANT"} & set(op_flags(instruction)):
+        return "GLOBALS"
+    return next((section for section, names in SECTIONS.items() if instruction["opname"] in names),
+                "NO_SECTION")
+
+
+def landmark_kinds(instruction: Json) -> list[str]:
+    name = instruction["opname"]
+    in_code = (instruction["class"] in LANDMARK_CLASSES or name in LANDMARKS
+               or name.startswith(DECLARATION_PREFIXES))
+    return ["LANDMARK_IN_CODE"] * in_code + ["LANDMARK_OUTSIDE"] * (name in LANDMARKS_OUTSIDE)
+
+
+def bits(names: list[str]) -> str:
+    return " | ".join(f"VKR_{name}" for name in names) or "0"
 
 
 class Tables:
@@ -104,16 +139,13 @@ class Tables:
             length = end
         return mask, length, "OTHER"
 
-    def op_info(self, instruction: Json, name: int) -> str:
+    def op_info(self, instruction: Json) -> str:
         operands = instruction.get("operands", [])
         mask, plain_words, tail = self.plain_form(operands)
         min_words = 1 + sum("quantifier" not in operand for operand in operands)
-        is_landmark = (instruction["class"] in LANDMARK_CLASSES
-                       or instruction["opname"] in LANDMARKS
-                       or instruction["opname"].startswith(DECLARATION_PREFIXES))
-        return (f"{{{mask:#x}u, {instruction['opcode']}, {op_flags(instruction)}, "
-                f"{self.operand_list(operands)}, {name}, "
-                f"{min_words}, {plain_words}, VKR_TAIL_{tail}, {int(is_landmark)}}}")
+        return (f"{{{mask:#x}u, {instruction['opcode']}, {bits(op_flags(instruction))}, "
+                f"{self.operand_list(operands)}, {min_words}, {plain_words}, VKR_TAIL_{tail}, "
+                f"{bits(landmark_kinds(instruction))}, VKR_{section_of(instruction)}}}")
 
     def plain_words(self, values: dict[int, list[Json]], parts: list[int]) -> int:
         if any(part not in values for part in parts):
@@ -153,11 +185,13 @@ def generate(grammar: Json) -> str:
     names = "an unknown instruction\0"
     known = {instruction["opcode"]: instruction for instruction in reversed(grammar["instructions"])
              if instruction["class"] not in FOREIGN_CLASSES and instruction["opcode"] < OPCODES}
-    opcodes = sorted(known)
-    infos = ["{0}"]
+    opcodes = sorted({*range(DIRECT_OPCODES), *known})
+    unknown = "{.section = VKR_NO_SECTION}"
+    infos, name_offsets = [unknown], ["0"]
     for opcode in opcodes:
-        infos.append(tables.op_info(known[opcode], len(names)))
-        names += known[opcode]["opname"] + "\0"
+        infos.append(tables.op_info(known[opcode]) if opcode in known else unknown)
+        name_offsets.append(str(len(names) * (opcode in known)))
+        names += known[opcode]["opname"] + "\0" if opcode in known else ""
     enums, enumerants = tables.enums()
     return "\n".join([
         '#include "module/grammar.h"\n',
@@ -165,6 +199,7 @@ def generate(grammar: Json) -> str:
               + [f"[{opcode}] = {at}" for at, opcode in enumerate(opcodes, 1)]),
         array("vkr_op_info vkr_op_infos", infos),
         array("char vkr_op_names", [str(byte) for byte in names.encode()]),
+        array("uint16_t vkr_op_name_offsets", name_offsets),
         array("uint8_t vkr_operand_codes", tables.codes),
         array("vkr_enumerant vkr_enumerants", enumerants),
         array("vkr_enum vkr_enums", enums),

@@ -47,22 +47,6 @@ static inline void vkr_copy_words(uint32_t *to, const uint32_t *instruction, uin
         memcpy(to, instruction, count * sizeof *to);
 }
 
-typedef enum vkr_section {
-    VKR_CAPABILITIES,
-    VKR_EXTENSIONS,
-    VKR_IMPORTS,
-    VKR_MEMORY_MODEL,
-    VKR_ENTRY_POINTS,
-    VKR_EXECUTION_MODES,
-    VKR_SOURCES,
-    VKR_NAMES,
-    VKR_PROCESSES,
-    VKR_DECORATIONS, /* groups are expanded into plain decorations */
-    VKR_GLOBALS,     /* in any order, without forward pointers: the emitter sorts them */
-    VKR_BODY,        /* empty in a parsed module: a pass reads `functions` and fills this */
-    VKR_SECTION_COUNT
-} vkr_section;
-
 /* Blocks are numbered across the module, from 1. */
 typedef struct vkr_block {
     vkr_id label, terminator; /* the block is the IDs from one to the other */

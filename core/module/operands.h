@@ -21,7 +21,7 @@ static inline uint32_t vkr_extra_masks(uint32_t word_count)
 /* Whether vkr_plain_mask is all there is to know of the operands. */
 static inline bool vkr_is_plain(const vkr_op_info *info, const uint32_t *words, uint32_t count)
 {
-    if (count <= info->plain_words)
+    if (__builtin_expect(count <= info->plain_words, 1))
         return count >= info->min_words;
     if (count > 32 || info->tail == VKR_TAIL_OTHER)
         return false;

@@ -33,10 +33,10 @@ static void copy_input(vkr_parser *p, const void *code, size_t size)
     p->ir->input_words = count;
     p->ir->version = p->words[1];
     p->ir->generator = p->words[2];
-    p->bound = p->words[VKR_BOUND_WORD];
-    if (p->bound > VKR_MAX_ID_BOUND)
+    uint32_t bound = p->words[VKR_BOUND_WORD];
+    if (bound > VKR_MAX_ID_BOUND)
         vkr_fail(arena, VKREFIT_ERROR_LIMIT, VKR_BOUND_WORD,
-                 "the ID bound %u is over the limit of %d", p->bound, VKR_MAX_ID_BOUND);
+                 "the ID bound %u is over the limit of %d", bound, VKR_MAX_ID_BOUND);
     if (p->ir->version >> 16 != 1 || (p->ir->version & 0xff))
         vkr_fail(arena, invalid, 1, "0x%08x is not a SPIR-V version", p->ir->version);
 }
@@ -87,13 +87,12 @@ static bool index_module(vkr_parser *p)
     if (!vkr_scan(p))
         return false;
     ir->word_budget = VKR_GROWTH_ALLOWANCE_WORDS + VKR_GROWTH_FACTOR * ir->input_words;
-    ir->position = p->position = VKR_NEW(ir->arena, uint32_t, ir->count);
     if (!vkr_read_structure(p))
         return false;
     check_entry_points(p);
     vkr_order_blocks(p);
     /* The landmarks have served, and their list has room for every ID. */
-    ir->notes = p->landmarks.items;
+    ir->notes = p->landmarks;
     link_all_notes(ir);
     if (p->group_uses.count) {
         vkr_expand_groups(p);

@@ -2,24 +2,21 @@
 #ifndef VKR_PARSER_H
 #define VKR_PARSER_H
 
+#include "module/numbers.h"
 #include "module/parse.h"
-
-/* The input's IDs can be sparse, so the map from them has pages, made on demand. */
-enum {
-    VKR_PAGE_BITS = 6,
-    VKR_PAGE_SIZE = 1 << VKR_PAGE_BITS
-};
 
 typedef struct vkr_parser {
     vkr_ir *ir;
     uint32_t *words;
-    uint32_t bound;
-    const vkr_id **pages;
-    vkr_list landmarks; /* see vkr_op_info */
-    vkr_list code;      /* the landmarks from the first function on */
+    vkr_number_map map;
+    /* The instructions that need a look after the scan, and then the count of all. */
+    vkr_id *landmarks;
+    const vkr_id *code_landmarks; /* those from the first function on */
+    /* Until a landmark is read, it has here the mask of its operands that are not yet renumbered. */
     uint32_t *position;
+    vkr_id first_function; /* where the declarations end */
     vkr_function *functions;
-    uint32_t label_count;
+    uint32_t function_capacity, label_count;
     vkr_list group_uses;
 } vkr_parser;
 
@@ -28,19 +25,21 @@ typedef struct vkr_parser {
 /* Makes the module opaque and returns false, as each step does that meets something unknown. */
 bool vkr_give_up(vkr_parser *p, const char *what, uint32_t number);
 
-/* Fills `insts`, and the map from the input's IDs. */
+/* Fills `insts`, the map, the landmarks, and the sections but for what follows a function. */
 bool vkr_scan(vkr_parser *p);
-/* Finds a switch's targets, once its selector is renumbered and so its width known. */
-void vkr_decode_switch(vkr_parser *p, vkr_id id);
+/* Finds the ID operands of an instruction that is not plain. */
+bool vkr_decode(vkr_parser *p, vkr_id id, uint32_t case_words);
 
-/* What an operand may be, besides a global that comes earlier. */
+/* The instructions of a function; both are the same outside one. */
 typedef struct vkr_scope {
-    vkr_id first_function; /* where the globals end */
-    vkr_id start, end;     /* the instructions of the function; both the same outside one */
+    vkr_id start, end;
 } vkr_scope;
 
-/* Renumbers and checks the operands of the instructions from `first` up to `end`. */
-void vkr_renumber(vkr_parser *p, vkr_id first, vkr_id end, vkr_scope scope);
+void vkr_renumber_pending(vkr_parser *p, vkr_id landmark, vkr_scope scope);
+/* Must come before the landmarks are read. */
+void vkr_renumber_notes(vkr_parser *p, vkr_section section);
+/* Finds a switch's targets, once its selector is renumbered and so its width known. */
+void vkr_renumber_cases(vkr_parser *p, vkr_id id);
 
 /* Reads the declarations and the functions. */
 bool vkr_read_structure(vkr_parser *p);

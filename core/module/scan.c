@@ -1,8 +1,19 @@
-/* The two walks that touch every instruction: one finds the results, one renumbers the operands. */
+/* The one walk that touches every instruction. It renumbers each operand that is plainly defined
+ * and in scope, which is nearly all, and leaves the others to renumber.c. */
 #include "module/operands.h"
 #include "module/parser.h"
 
-static const vkr_id empty_page[VKR_PAGE_SIZE];
+typedef struct cursor {
+    uint32_t *words;
+    vkr_id id;
+    vkr_id *landmark;
+    uint32_t lowest; /* no entry below it is in scope */
+} cursor;
+
+/* These are constants wherever speed matters. */
+typedef struct context {
+    bool in_code, is_sparse;
+} context;
 
 static _Noreturn void refuse_length(const vkr_parser *p, const uint32_t *words)
 {
@@ -17,7 +28,22 @@ static _Noreturn void refuse_length(const vkr_parser *p, const uint32_t *words)
              left);
 }
 
-static bool decode(vkr_parser *p, vkr_id id, uint32_t case_words)
+/* With ID 0. The word count of 0 behind the module ends this walk, and the later ones. */
+static uint32_t count_instructions(const vkr_parser *p)
+{
+    const uint32_t *words = p->words + VKR_HEADER_WORDS;
+    uint32_t count = 1;
+    for (size_t left = p->ir->input_words - VKR_HEADER_WORDS, length; left; left -= length) {
+        length = words[0] >> SpvWordCountShift;
+        if (length - 1 >= left)
+            refuse_length(p, words);
+        words += length;
+        count++;
+    }
+    return count;
+}
+
+bool vkr_decode(vkr_parser *p, vkr_id id, uint32_t case_words)
 {
     vkr_inst *inst = &p->ir->insts[id];
     uint32_t length = vkr_word_count(p->ir, id);
@@ -38,175 +64,207 @@ static bool decode(vkr_parser *p, vkr_id id, uint32_t case_words)
     }
 }
 
-VKR_RARE static bool scan_slowly(vkr_parser *p, vkr_id id, const vkr_op_info *info)
+static inline uint32_t tag_of(unsigned flags, bool in_code)
 {
+    return in_code ? VKR_TAG_LOCAL : flags & VKR_TYPE ? VKR_TAG_TYPE : VKR_TAG_GLOBAL;
+}
+
+static inline void pass_landmark(vkr_parser *p, cursor *at, uint32_t op, uint32_t pending)
+{
+    p->position[at->id] = pending;
+    *at->landmark++ = at->id;
+    if (op == SpvOpFunction) {
+        at->lowest = VKR_TAG_LOCAL | at->id;
+        p->function_capacity++;
+    } else if (op == SpvOpFunctionEnd) {
+        at->lowest = VKR_TAG_GLOBAL;
+    }
+}
+
+/* Any instruction. It becomes a landmark, with all its operands pending. */
+VKR_OUT_OF_LINE static bool scan_slowly(vkr_parser *p, cursor *at, bool in_code)
+{
+    vkr_id id = at->id;
+    const uint32_t *words = at->words, length = words[0] >> SpvWordCountShift;
+    const vkr_op_info *info = vkr_op_lookup(words[0] & SpvOpCodeMask);
     vkr_inst *inst = &p->ir->insts[id];
+    *inst = (vkr_inst){words, 0, info->op, info->flags};
     if (!info->min_words)
-        return vkr_give_up(p, "it has an instruction with opcode", inst->words[0] & SpvOpCodeMask);
-    if (inst->op != SpvOpSwitch || vkr_word_count(p->ir, id) < info->min_words)
-        return decode(p, id, 1);
-    /* Only its selector and its default, for now. */
-    inst->id_mask = vkr_plain_mask(info, info->min_words);
+        return vkr_give_up(p, "it has an instruction with opcode", words[0] & SpvOpCodeMask);
+    if (vkr_is_plain(info, words, length))
+        inst->id_mask = vkr_plain_mask(info, length);
+    else if (inst->op == SpvOpSwitch && length >= info->min_words)
+        inst->id_mask = vkr_plain_mask(info, info->min_words); /* the cases come later */
+    else if (!vkr_decode(p, id, 1))
+        return false;
+    if (info->flags & VKR_HAS_RESULT) {
+        uint32_t result = words[1 + (info->flags & VKR_HAS_TYPE)];
+        if (result == 0 || result >= p->map.bound)
+            VKR_INVALID(p, id, "its result is outside the ID bound %u", p->map.bound);
+        uint32_t *entry = vkr_claim_entry(p->ir->arena, &p->map, result);
+        if (*entry)
+            VKR_INVALID(p, id, "duplicate ID: its result is already defined");
+        *entry = tag_of(info->flags, in_code) | id;
+    }
+    pass_landmark(p, at, info->op, inst->id_mask);
+    at->words += length;
+    at->id++;
     return true;
 }
 
-VKR_RARE static vkr_id *add_result(vkr_parser *p, vkr_id id, uint32_t result)
+static VKR_INLINE bool renumber(const vkr_number_map *map, context in, uint32_t *word,
+                                uint32_t lowest)
 {
-    if (result == 0 || result >= p->bound)
-        VKR_INVALID(p, id, "its result is outside the ID bound %u", p->bound);
-    const vkr_id **page = &p->pages[result >> VKR_PAGE_BITS];
-    if (*page == empty_page)
-        *page = VKR_NEW(p->ir->arena, vkr_id, VKR_PAGE_SIZE);
-    vkr_id *entry = (vkr_id *)&(*page)[result % VKR_PAGE_SIZE];
-    if (*entry)
-        VKR_INVALID(p, id, "duplicate ID: its result is already defined");
-    return entry;
+    if (VKR_UNLIKELY(*word >= map->bound))
+        return false;
+    uint32_t entry = *vkr_entry_at(map, *word, in.is_sparse);
+    if (VKR_UNLIKELY(entry < lowest))
+        return false;
+    *word = entry & VKR_ID_BITS;
+    return true;
 }
 
-static void start_scan(vkr_parser *p)
+/* Returns the mask of those that are still pending. */
+static VKR_INLINE uint32_t renumber_operands(const vkr_number_map *map, context in, uint32_t *words,
+                                             uint32_t mask, uint32_t lowest)
 {
-    vkr_ir *ir = p->ir;
-    uint32_t page_count = (p->bound >> VKR_PAGE_BITS) + 1, count = 1;
-    p->pages = VKR_NEW_RAW(ir->arena, const vkr_id *, page_count);
-    for (uint32_t i = 0; i < page_count; i++)
-        p->pages[i] = empty_page;
-    const uint32_t *words = p->words + VKR_HEADER_WORDS;
-    for (size_t left = ir->input_words - VKR_HEADER_WORDS, length; left; left -= length, count++) {
-        length = words[0] >> SpvWordCountShift;
-        if (length - 1 >= left)
-            refuse_length(p, words);
+    while (mask && renumber(map, in, &words[(unsigned)__builtin_ctz(mask)], lowest))
+        mask &= mask - 1;
+    return mask;
+}
+
+/* NULL if the result needs a closer look. */
+static VKR_INLINE uint32_t *free_entry(const vkr_number_map *map, context in, uint32_t result)
+{
+    if (VKR_UNLIKELY(result >= map->bound))
+        return NULL;
+    uint32_t *entry = vkr_entry_at(map, result, in.is_sparse);
+    return VKR_UNLIKELY(*entry) ? NULL : entry;
+}
+
+/* Stops where `section` ends, or at what needs scan_slowly. It makes no call, so that its state
+ * stays in registers. */
+static VKR_INLINE void scan_quickly(vkr_parser *p, cursor *start, vkr_section section, context in)
+{
+    const vkr_number_map map = p->map;
+    const unsigned landmark = in.in_code ? VKR_LANDMARK_IN_CODE : VKR_LANDMARK_OUTSIDE;
+    cursor at = *start;
+    for (vkr_inst *inst = &p->ir->insts[at.id];; at.id++, inst++) {
+        uint32_t *words = at.words, length = words[0] >> SpvWordCountShift;
+        const vkr_op_info *info = vkr_op_lookup(words[0] & SpvOpCodeMask);
+        if ((!in.in_code && info->section != section) || !vkr_is_plain(info, words, length))
+            break;
+        uint32_t pending = vkr_plain_mask(info, length), *entry = NULL;
+        *inst = (vkr_inst){words, pending, info->op, info->flags};
+        const uint32_t lowest = in.in_code ? at.lowest : VKR_TAG_GLOBAL;
+        if (info->flags & VKR_HAS_TYPE) {
+            entry = free_entry(&map, in, words[2]);
+            if (!entry || !renumber(&map, in, &words[1], VKR_TAG_TYPE))
+                break;
+            pending = renumber_operands(&map, in, words, pending - 2, lowest);
+            *entry = tag_of(0, in.in_code) | at.id;
+        } else if (info->flags & VKR_HAS_RESULT) {
+            entry = free_entry(&map, in, words[1]);
+            if (!entry)
+                break;
+            pending = renumber_operands(&map, in, words, pending, lowest);
+            *entry = tag_of(info->flags, in.in_code) | at.id;
+        } else {
+            pending = renumber_operands(&map, in, words, pending, lowest);
+        }
+        if (pending || (info->landmark & landmark))
+            pass_landmark(p, &at, in.in_code ? info->op : SpvOpNop, pending);
+        at.words += length;
+    }
+    *start = at;
+}
+
+/* A note's target comes later, and is left to vkr_renumber_notes. */
+static void scan_notes(vkr_parser *p, cursor *at, vkr_section section)
+{
+    uint32_t *words = at->words;
+    vkr_inst *insts = p->ir->insts, *inst = insts + at->id;
+    for (;; inst++) {
+        uint32_t length = words[0] >> SpvWordCountShift;
+        const vkr_op_info *info = vkr_op_lookup(words[0] & SpvOpCodeMask);
+        if (info->section != section || info->id_mask != 2 || !vkr_is_plain(info, words, length))
+            break;
+        *inst = (vkr_inst){words, 2, info->op, info->flags};
         words += length;
     }
-    ir->count = ir->capacity = ir->parsed_count = count;
-    ir->insts = VKR_NEW_RAW(ir->arena, vkr_inst, count);
-    ir->insts[0] = vkr_nothing;
-    vkr_list_reserve(ir->arena, &p->landmarks, count);
+    at->words = words;
+    at->id = (vkr_id)(inst - insts);
 }
 
-static inline void record_result(vkr_parser *p, vkr_id id, uint32_t result)
+VKR_OUT_OF_LINE static void scan_section(vkr_parser *p, cursor *at, vkr_section section)
 {
-    const vkr_id *page =
-        result && result < p->bound ? p->pages[result >> VKR_PAGE_BITS] : empty_page;
-    vkr_id *entry = (vkr_id *)&page[result % VKR_PAGE_SIZE];
-    if (__builtin_expect(page == empty_page || *entry, 0))
-        entry = add_result(p, id, result);
-    *entry = id;
+    if (section == VKR_NAMES || section == VKR_DECORATIONS)
+        scan_notes(p, at, section);
+    else if (p->map.entries)
+        scan_quickly(p, at, section, (context){.in_code = false});
+    else
+        scan_quickly(p, at, section, (context){.is_sparse = true});
+}
+
+VKR_OUT_OF_LINE static void scan_code(vkr_parser *p, cursor *at)
+{
+    if (p->map.entries)
+        scan_quickly(p, at, VKR_BODY, (context){.in_code = true});
+    else
+        scan_quickly(p, at, VKR_BODY, (context){.in_code = true, .is_sparse = true});
+}
+
+static vkr_section section_at(const vkr_parser *p, const cursor *at)
+{
+    return at->id < p->ir->count ? vkr_op_lookup(at->words[0] & SpvOpCodeMask)->section : VKR_BODY;
+}
+
+static void add_to_section(vkr_ir *ir, vkr_section section, vkr_id first, vkr_id end)
+{
+    vkr_list *list = &ir->sections[section];
+    vkr_list_reserve(ir->arena, list, end - first);
+    vkr_id *items = list->items + list->count;
+    list->count += end - first;
+    for (vkr_id id = first; id < end; id++)
+        *items++ = id;
+}
+
+static bool scan_declarations(vkr_parser *p, cursor *at)
+{
+    for (vkr_section section = section_at(p, at), next; section != VKR_BODY; section = next) {
+        vkr_id first = at->id;
+        for (;;) {
+            if (section != VKR_NO_SECTION)
+                scan_section(p, at, section);
+            if ((next = section_at(p, at)) != section)
+                break;
+            if (!scan_slowly(p, at, false))
+                return false;
+        }
+        if (section != VKR_NO_SECTION)
+            add_to_section(p->ir, section, first, at->id);
+    }
+    return true;
 }
 
 bool vkr_scan(vkr_parser *p)
 {
-    start_scan(p);
-    const uint32_t *words = p->words + VKR_HEADER_WORDS;
-    vkr_inst *inst = p->ir->insts + 1;
-    vkr_id *landmark = p->landmarks.items;
-    for (vkr_id id = 1, count = p->ir->count; id < count; id++, inst++) {
-        uint32_t length = words[0] >> SpvWordCountShift;
-        const vkr_op_info *info = vkr_op_lookup(words[0] & SpvOpCodeMask);
-        *inst = (vkr_inst){words, 0, info->op, info->flags};
-        if (vkr_is_plain(info, words, length))
-            inst->id_mask = vkr_plain_mask(info, length);
-        else if (!scan_slowly(p, id, info))
+    vkr_ir *ir = p->ir;
+    ir->count = ir->capacity = ir->parsed_count = count_instructions(p);
+    ir->insts = VKR_NEW_RAW(ir->arena, vkr_inst, ir->count);
+    ir->insts[0] = vkr_nothing;
+    ir->position = p->position = VKR_NEW(ir->arena, uint32_t, ir->count);
+    p->landmarks = VKR_NEW_RAW(ir->arena, vkr_id, ir->count);
+    p->map = vkr_make_number_map(ir->arena, p->words[VKR_BOUND_WORD], ir->input_words);
+
+    cursor at = {p->words + VKR_HEADER_WORDS, 1, p->landmarks, VKR_TAG_GLOBAL};
+    if (!scan_declarations(p, &at))
+        return false;
+    p->first_function = at.id;
+    p->code_landmarks = at.landmark;
+    while (scan_code(p, &at), at.id < ir->count)
+        if (!scan_slowly(p, &at, true))
             return false;
-        *landmark = id;
-        landmark += info->is_landmark;
-        if (info->flags & VKR_HAS_RESULT)
-            record_result(p, id, words[1 + (info->flags & VKR_HAS_TYPE)]);
-        words += length;
-    }
-    p->landmarks.count = (uint32_t)(landmark - p->landmarks.items);
+    *at.landmark = ir->count;
     return true;
-}
-
-static vkr_id look_up(const vkr_parser *p, uint32_t number)
-{
-    return number < p->bound ? p->pages[number >> VKR_PAGE_BITS][number % VKR_PAGE_SIZE] : 0;
-}
-
-/* Debug information may describe what comes later, and a type may hold a later address. */
-static bool may_refer_forward(const vkr_ir *ir, vkr_id user, uint32_t index, vkr_id operand)
-{
-    if (vkr_is(ir, user, VKR_TYPE))
-        return vkr_is_address_type(ir, operand);
-    return vkr_is_extended(vkr_op(ir, user)) && index > 3 &&
-           vkr_set_of_import(ir, vkr_words(ir, user)[3]) == VKR_SET_NON_SEMANTIC;
-}
-
-/* For an operand that is not plainly in scope. */
-VKR_RARE static vkr_id resolve(vkr_parser *p, vkr_id user, uint32_t index, const vkr_scope *scope)
-{
-    vkr_ir *ir = p->ir;
-    uint32_t number = vkr_words(ir, user)[index];
-    vkr_id id = look_up(p, number);
-    bool is_local = scope->start < scope->end;
-    if (!id)
-        VKR_INVALID(p, user, "ID %u is undefined (is the module truncated?)", number);
-    if (!is_local && vkr_is(ir, user, VKR_LOOKS_AHEAD))
-        return id;
-    if (vkr_op(ir, id) == SpvOpFunction &&
-        !vkr_is(ir, user, VKR_TYPE | VKR_CONSTANT | VKR_SPEC_CONSTANT))
-        ir->insts[user].flags |= VKR_NAMES_FUNCTION;
-    else if (id >= scope->first_function && (id < scope->start || id >= scope->end) &&
-             (is_local || !vkr_is_extended(vkr_op(ir, id))))
-        VKR_INVALID(p, user, "an operand belongs to another function");
-    else if (id >= user && !vkr_is(ir, user, VKR_LOOKS_AHEAD) &&
-             !may_refer_forward(ir, user, index, id))
-        VKR_INVALID(p, user, "an operand is cyclic, or used before its definition");
-    return id;
-}
-
-void vkr_decode_switch(vkr_parser *p, vkr_id id)
-{
-    vkr_ir *ir = p->ir;
-    decode(p, id, vkr_case_words(ir, vkr_words(ir, id)[1]));
-    VKR_EACH_TARGET (at, ir, id)
-        if (at.index > 2 && !(((uint32_t *)at.words)[at.index] = look_up(p, at.id)))
-            VKR_INVALID(p, id, "ID %u is undefined", at.id);
-}
-
-VKR_RARE static void renumber_long(vkr_parser *p, vkr_id id, const vkr_scope *scope)
-{
-    if (vkr_op(p->ir, id) == SpvOpSwitch)
-        return;
-    VKR_EACH_ID_OPERAND (at, p->ir, id)
-        if (at.index >= 32)
-            ((uint32_t *)at.words)[at.index] = resolve(p, id, at.index, scope);
-}
-
-/* Most operands come earlier, so the range that is ruled out is the functions before this one. */
-static inline void renumber(vkr_parser *p, vkr_id first, vkr_id end, const vkr_scope *scope,
-                            uint32_t foreign_count)
-{
-    const vkr_inst *insts = p->ir->insts;
-    const vkr_id **pages = p->pages;
-    const uint32_t bound = p->bound;
-    const vkr_id foreign = scope->first_function,
-                 ahead = scope->start < scope->end ? scope->end : p->ir->count;
-    for (vkr_id id = first; id < end; id++) {
-        const vkr_inst *inst = &insts[id];
-        uint32_t *words = (uint32_t *)inst->words;
-        vkr_id last = (inst->flags & VKR_LOOKS_AHEAD ? ahead : id) - 1;
-        for (uint32_t mask = inst->id_mask; mask; mask &= mask - 1) {
-            size_t index = (unsigned)__builtin_ctz(mask);
-            uint32_t number = words[index];
-            vkr_id operand = __builtin_expect(number < bound, 1)
-                                 ? pages[number >> VKR_PAGE_BITS][number % VKR_PAGE_SIZE]
-                                 : 0;
-            if (__builtin_expect(operand - 1 >= last || operand - foreign < foreign_count, 0))
-                operand = resolve(p, id, (uint32_t)index, scope);
-            words[index] = operand;
-        }
-        if (__builtin_expect(words[0] >= 33u << SpvWordCountShift, 0))
-            renumber_long(p, id, scope);
-        if ((inst->flags & VKR_HAS_TYPE) && !(insts[words[1]].flags & VKR_TYPE))
-            VKR_INVALID(p, id, "its result type is not a type");
-    }
-}
-
-void vkr_renumber(vkr_parser *p, vkr_id first, vkr_id end, vkr_scope scope)
-{
-    /* The first function and the declarations get a loop with one test less. */
-    if (scope.start == scope.first_function)
-        renumber(p, first, end, &scope, 0);
-    else
-        renumber(p, first, end, &scope, scope.start - scope.first_function);
 }

@@ -1,4 +1,4 @@
-/* Sorts the declarations into sections, and finds the functions and their blocks. */
+/* Reads the landmarks: checks the declarations, and finds the functions and their blocks. */
 #include "module/limits.h"
 #include "module/parser.h"
 
@@ -20,55 +20,23 @@ static void classify_extended(vkr_parser *p, vkr_id id)
 }
 
 /* A type's position is its depth. Pointers count too: walks over types follow logical ones. */
-static void check_type(vkr_parser *p, vkr_id id)
+static void check_nesting(vkr_parser *p, vkr_id type)
 {
     vkr_ir *ir = p->ir;
     uint32_t depth = 0;
-    VKR_EACH_ID_OPERAND (at, ir, id)
+    VKR_EACH_ID_OPERAND (at, ir, type)
         if (p->position[at.id] > depth && vkr_is(ir, at.id, VKR_TYPE))
             depth = p->position[at.id];
     if (depth >= VKR_MAX_TYPE_NESTING)
-        vkr_fail_at(ir, id, VKREFIT_ERROR_LIMIT, "type nesting is over the limit of %d",
+        vkr_fail_at(ir, type, VKREFIT_ERROR_LIMIT, "type nesting is over the limit of %d",
                     VKR_MAX_TYPE_NESTING);
-    p->position[id] = vkr_is_address_type(ir, id) ? 0 : depth + 1;
-    ir->features |= vkr_feature_of_type(ir, id);
+    p->position[type] = vkr_is_address_type(ir, type) ? 0 : depth + 1;
 }
 
-static vkr_section section_of_other(uint32_t op)
+static inline void renumber(vkr_parser *p, vkr_id landmark, vkr_scope scope)
 {
-    switch (op) {
-    case SpvOpCapability:
-        return VKR_CAPABILITIES;
-    case SpvOpExtension:
-        return VKR_EXTENSIONS;
-    case SpvOpExtInstImport:
-        return VKR_IMPORTS;
-    case SpvOpMemoryModel:
-    case SpvOpSamplerImageAddressingModeNV:
-        return VKR_MEMORY_MODEL;
-    case SpvOpEntryPoint:
-        return VKR_ENTRY_POINTS;
-    case SpvOpExecutionMode:
-    case SpvOpExecutionModeId:
-        return VKR_EXECUTION_MODES;
-    case SpvOpString:
-    case SpvOpSource:
-    case SpvOpSourceContinued:
-    case SpvOpSourceExtension:
-        return VKR_SOURCES;
-    case SpvOpModuleProcessed:
-        return VKR_PROCESSES;
-    case VKR_OP_UNTYPED_VARIABLE:
-    case SpvOpUndef:
-    case VKR_OP_POISON:
-    case SpvOpLine:
-    case SpvOpNoLine:
-    case SpvOpExtInst:
-    case VKR_OP_EXT_INST_WITH_FORWARD_REFS:
-        return VKR_GLOBALS;
-    default:
-        return VKR_BODY;
-    }
+    if (p->position[landmark] || vkr_word_count(p->ir, landmark) > 32)
+        vkr_renumber_pending(p, landmark, scope);
 }
 
 /* What may stand outside functions without being emitted as it is. */
@@ -85,52 +53,45 @@ static bool read_sectionless(vkr_parser *p, vkr_id id)
     return true;
 }
 
-static bool read_other(vkr_parser *p, vkr_id id)
+static inline bool read_declaration(vkr_parser *p, vkr_id id)
 {
     vkr_ir *ir = p->ir;
     SpvOp op = vkr_op(ir, id);
-    vkr_section section = section_of_other(op);
-    if (section == VKR_BODY)
-        return read_sectionless(p, id);
-    vkr_list_push(ir->arena, &ir->sections[section], id);
-    ir->has_lines |= op == SpvOpLine;
-    if (vkr_is_extended(op)) {
-        classify_extended(p, id);
-    } else if (section == VKR_IMPORTS) {
-        p->position[id] = vkr_set_of_import(ir, id);
-        if (p->position[id] == VKR_SET_UNKNOWN)
-            return vkr_give_up(p, "it imports an instruction set as ID", vkr_word(ir, id, 1));
-    } else if (section == VKR_CAPABILITIES) {
-        uint32_t capability = vkr_word(ir, id, 1);
+    renumber(p, id, (vkr_scope){0});
+    if (vkr_is(ir, id, VKR_TYPE)) {
+        ir->features |= vkr_feature_of_type(ir, id);
+    } else if (op == SpvOpCapability) {
+        uint32_t capability = vkr_words(ir, id)[1];
         ir->features |= vkr_feature_of_capability(capability);
         if (capability == SpvCapabilityKernel || capability == SpvCapabilityLinkage)
             return vkr_give_up(p, "it is no Vulkan shader: it has capability", capability);
+    } else if (op == SpvOpExtInstImport) {
+        p->position[id] = vkr_set_of_import(ir, id);
+        if (p->position[id] == VKR_SET_UNKNOWN)
+            return vkr_give_up(p, "it imports an instruction set as ID", vkr_word(ir, id, 1));
+    } else if (vkr_is_extended(op)) {
+        classify_extended(p, id);
+    } else if (op == SpvOpLine) {
+        ir->has_lines = true;
+    } else if (vkr_op_lookup(op)->section == VKR_NO_SECTION) {
+        return read_sectionless(p, id);
     }
     return true;
 }
 
-static bool read_declarations(vkr_parser *p, vkr_id end)
+static bool read_declarations(vkr_parser *p)
 {
     vkr_ir *ir = p->ir;
-    vkr_renumber(p, 1, end, (vkr_scope){end, end, end});
-    vkr_list *names = &ir->sections[VKR_NAMES], *decorations = &ir->sections[VKR_DECORATIONS];
-    vkr_list *globals = &ir->sections[VKR_GLOBALS];
-    for (vkr_id id = 1; id < end; id++) {
-        vkr_inst inst = ir->insts[id];
-        vkr_list *list = globals;
-        if (inst.flags & VKR_NOTE) {
-            list = inst.op <= SpvOpMemberName ? names : decorations;
-        } else if (inst.flags & VKR_TYPE) {
-            check_type(p, id);
-        } else if (!(inst.flags & (VKR_CONSTANT | VKR_SPEC_CONSTANT)) && inst.op != SpvOpVariable) {
-            if (!read_other(p, id))
-                return false;
-            continue;
-        }
-        if (list->count == list->capacity)
-            vkr_list_reserve(ir->arena, list, (end - id) / (list == globals ? 1 : 2) + 1);
-        list->items[list->count++] = id;
-    }
+    vkr_renumber_notes(p, VKR_NAMES);
+    vkr_renumber_notes(p, VKR_DECORATIONS);
+    for (const vkr_id *landmark = p->landmarks; landmark < p->code_landmarks; landmark++)
+        if (!read_declaration(p, *landmark))
+            return false;
+    /* Fewer globals cannot nest that deep. */
+    if (ir->sections[VKR_GLOBALS].count >= VKR_MAX_TYPE_NESTING)
+        VKR_EACH_ID (id, ir->sections[VKR_GLOBALS])
+            if (vkr_is(ir, id, VKR_TYPE))
+                check_nesting(p, id);
     return true;
 }
 
@@ -156,15 +117,18 @@ static void check_terminator(vkr_parser *p, vkr_id id)
     if (vkr_words(p->ir, id)[1] >= id)
         VKR_INVALID(p, id, "its condition is used before its definition");
     if (op == SpvOpSwitch)
-        vkr_decode_switch(p, id);
+        vkr_renumber_cases(p, id);
 }
 
-static void read_blocks(vkr_parser *p, vkr_function *function, const vkr_id *landmark)
+/* From the landmark after the OpFunction. Returns that of the OpFunctionEnd. */
+static const vkr_id *read_blocks(vkr_parser *p, vkr_function *function, const vkr_id *landmark)
 {
     vkr_ir *ir = p->ir;
+    const vkr_scope scope = {function->id, function->end};
     vkr_id label = 0, gap = function->id + 1;
     for (vkr_id id; (id = *landmark) < function->end; landmark++) {
         SpvOp op = vkr_op(ir, id);
+        renumber(p, id, scope);
         if (op == SpvOpLabel && !label) {
             check_between_blocks(p, gap, id, function);
             function->entry = function->entry ? function->entry : id;
@@ -182,7 +146,7 @@ static void read_blocks(vkr_parser *p, vkr_function *function, const vkr_id *lan
         } else if (op == SpvOpFunctionCall) {
             if (vkr_op(ir, vkr_words(ir, id)[3]) != SpvOpFunction)
                 VKR_INVALID(p, id, "its callee is not a function");
-        } else if (label) {
+        } else if (label && (vkr_op_lookup(op)->landmark & VKR_LANDMARK_IN_CODE)) {
             VKR_INVALID(p, id, "it stands inside a block, which may lack its terminator");
         }
     }
@@ -190,78 +154,46 @@ static void read_blocks(vkr_parser *p, vkr_function *function, const vkr_id *lan
         VKR_INVALID(p, function->end,
                     "broken control flow: the function does not end in a complete block");
     check_between_blocks(p, gap, function->end, function);
+    return landmark;
 }
 
-/* Returns where the declarations end. */
-static vkr_id find_functions(vkr_parser *p)
+static const vkr_id *read_function(vkr_parser *p, const vkr_id *landmark)
 {
     vkr_ir *ir = p->ir;
-    /* From the end, since nearly all declarations are landmarks too. */
-    vkr_list *landmarks = &p->landmarks;
-    uint32_t count = 0, first = landmarks->count;
-    bool in_function = false;
-    for (uint32_t at = first; at-- > 0;) {
-        SpvOp op = vkr_op(ir, landmarks->items[at]);
-        in_function |= op == SpvOpFunctionEnd;
-        if (op == SpvOpFunction) {
-            first = at;
-            in_function = false;
-        } else if (!in_function && vkr_is(ir, landmarks->items[at], VKR_TYPE)) {
-            break;
-        }
+    const vkr_id id = *landmark, *end = landmark;
+    while (*end < ir->count && vkr_op(ir, *end) != SpvOpFunctionEnd)
+        end++;
+    if (*end == ir->count)
+        VKR_INVALID(p, id, "truncated: the function has no end");
+    vkr_function *function = &p->functions[ir->function_count];
+    *function = (vkr_function){.id = id, .end = *end};
+    renumber(p, id, (vkr_scope){id, *end});
+    p->position[id] = ir->function_count++;
+    if (vkr_op(ir, id - 1) == SpvOpLine) {
+        function->line = id - 1;
+        ir->sections[VKR_GLOBALS].count--;
     }
-    p->code = (vkr_list){landmarks->items + first, landmarks->count - first, 0};
-    VKR_EACH_ID (id, p->code)
-        count += vkr_op(ir, id) == SpvOpFunction;
-    ir->functions = p->functions = VKR_NEW(ir->arena, vkr_function, count);
-    vkr_function *open = NULL;
-    VKR_EACH_ID (id, p->code) {
-        if (vkr_op(ir, id) == SpvOpFunction && !open) {
-            p->position[id] = ir->function_count;
-            open = &p->functions[ir->function_count++];
-            open->id = id;
-        } else if (vkr_op(ir, id) == SpvOpFunctionEnd && open) {
-            open->end = id;
-            open = NULL;
-        }
-    }
-    if (open)
-        VKR_INVALID(p, open->id, "truncated: the function has no end");
-    return count ? p->functions[0].id : ir->count;
-}
-
-static bool read_between_functions(vkr_parser *p, vkr_id first, vkr_id end)
-{
-    vkr_renumber(p, first, end, (vkr_scope){p->functions[0].id, end, end});
-    for (vkr_id id = first; id < end; id++) {
-        if (!vkr_is_line(p->ir, id) && !vkr_is_extended(vkr_op(p->ir, id)))
-            VKR_INVALID(p, id, "it stands after the first function");
-        if (!read_other(p, id))
-            return false;
-    }
-    return true;
+    return read_blocks(p, function, landmark + 1) + 1;
 }
 
 bool vkr_read_structure(vkr_parser *p)
 {
     vkr_ir *ir = p->ir;
-    vkr_id first_function = find_functions(p);
-    if (!read_declarations(p, first_function))
+    ir->functions = p->functions = VKR_NEW_RAW(ir->arena, vkr_function, p->function_capacity);
+    if (!read_declarations(p))
         return false;
-    const vkr_id *landmark = p->code.items;
-    for (uint32_t i = 0; i < ir->function_count; i++) {
-        vkr_function *function = &p->functions[i];
-        if (vkr_op(ir, function->id - 1) == SpvOpLine) {
-            function->line = function->id - 1;
-            ir->sections[VKR_GLOBALS].count--;
+    const vkr_id *landmark = p->code_landmarks;
+    for (vkr_id id = p->first_function; id < ir->count; id++) {
+        if (vkr_op(ir, id) == SpvOpFunction) {
+            landmark = read_function(p, landmark);
+            id = landmark[-1];
+            continue;
         }
-        while (*landmark <= function->id)
-            landmark++;
-        vkr_renumber(p, function->id, function->end,
-                     (vkr_scope){first_function, function->id, function->end});
-        read_blocks(p, function, landmark);
-        vkr_id next = i + 1 < ir->function_count ? function[1].id : ir->count;
-        if (next > function->end + 1 && !read_between_functions(p, function->end + 1, next))
+        if (!vkr_is_line(ir, id) && !vkr_is_extended(vkr_op(ir, id)))
+            VKR_INVALID(p, id, "it stands after the first function");
+        landmark += *landmark == id;
+        vkr_list_push(ir->arena, &ir->sections[VKR_GLOBALS], id);
+        if (!read_declaration(p, id))
             return false;
     }
     return true;
