@@ -17,9 +17,8 @@ static void move_to_capacity(vkr_ir *ir, uint32_t capacity)
 
 void vkr_start_aliases(vkr_ir *ir)
 {
-    vkr_id *alias = ir->alias = VKR_NEW_RAW(ir->arena, vkr_id, ir->capacity);
-    for (vkr_id id = 0, count = ir->count; id < count; id++)
-        alias[id] = id;
+    ir->alias = VKR_NEW_RAW(ir->arena, vkr_id, ir->capacity + VKR_SEQUENCE_SLACK);
+    vkr_write_sequence(ir->alias, 0, ir->count);
 }
 
 void vkr_clone(vkr_arena *arena, const vkr_ir *source, vkr_ir *copy)
@@ -78,7 +77,7 @@ vkr_inst vkr_encode(const vkr_ir *ir, uint32_t *words, uint32_t op, vkr_id type,
                  vkr_op_name(op), UINT16_MAX);
     words[0] = length << SpvWordCountShift | op;
 
-    vkr_inst inst = {words, 0, (uint16_t)op, info->flags};
+    vkr_inst inst = {.words = words, .op = (uint16_t)op, .flags = info->flags};
     bool valid = vkr_is_plain(info, words, length);
     if (valid) {
         inst.id_mask = vkr_plain_mask(info, length);

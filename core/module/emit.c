@@ -126,10 +126,11 @@ vkr_numbering vkr_number(const vkr_ir *ir)
     uint32_t *numbers = VKR_NEW(ir->arena, uint32_t, ir->count);
     uint32_t bound = 1, words = VKR_HEADER_WORDS, instructions = 0;
     for (const vkr_list *list = ir->sections; list < ir->sections + VKR_SECTION_COUNT; list++) {
-        const vkr_id *ids = list->items;
-        for (uint32_t i = 0, count = list->count; i < count; i++) {
-            const vkr_inst *inst = &insts[ids[i]];
-            numbers[ids[i]] = bound;
+        if (!list->count)
+            continue;
+        for (const vkr_id *id = list->items, *end = id + list->count; id < end; id++) {
+            const vkr_inst *inst = &insts[*id];
+            numbers[*id] = bound;
             bound += (inst->flags & VKR_HAS_RESULT) != 0;
             words += inst->words[0] >> SpvWordCountShift;
         }
@@ -138,11 +139,60 @@ vkr_numbering vkr_number(const vkr_ir *ir)
     return (vkr_numbering){numbers, bound, words, instructions};
 }
 
-static void emit_long(const vkr_ir *ir, const uint32_t *numbers, vkr_id id, uint32_t *out)
+VKR_OUT_OF_LINE static void emit_long(const vkr_ir *ir, const uint32_t *numbers, vkr_id id,
+                                      uint32_t *out)
 {
     memcpy(out, vkr_words(ir, id), vkr_word_count(ir, id) * sizeof *out);
     VKR_EACH_ID_OPERAND (at, ir, id)
         out[at.index] = numbers[ir->alias[at.id]];
+    if (vkr_is(ir, id, VKR_HAS_RESULT))
+        out[vkr_first_operand(ir, id) - 1] = numbers[id];
+}
+
+static VKR_INLINE void emit_short(const vkr_id *alias, const uint32_t *numbers, vkr_id id,
+                                  const vkr_inst *inst, uint32_t *out)
+{
+    const uint32_t *words = inst->words;
+    uint32_t mask = inst->id_mask;
+    memcpy(out, words, VKR_READ_AHEAD * sizeof *out);
+    if (inst->flags & VKR_HAS_TYPE) {
+        out[1] = numbers[alias[words[1]]];
+        out[2] = numbers[id];
+        if (mask == VKR_TYPE_AND_ONE || mask == VKR_TYPE_AND_TWO) {
+            out[3] = numbers[alias[words[3]]];
+            if (mask == VKR_TYPE_AND_TWO)
+                out[4] = numbers[alias[words[4]]];
+            return;
+        }
+        mask -= VKR_FIRST_WORD;
+    } else if (mask == VKR_FIRST_WORD) {
+        out[1] = numbers[alias[words[1]]];
+        return;
+    } else if (inst->flags & VKR_HAS_RESULT) {
+        out[1] = numbers[id];
+    }
+    for (; mask; mask &= mask - 1)
+        out[vkr_lowest_bit(mask)] = numbers[alias[words[vkr_lowest_bit(mask)]]];
+}
+
+VKR_OUT_OF_LINE static uint32_t *emit_section(const vkr_ir *ir, const uint32_t *numbers,
+                                              const vkr_list *list, uint32_t *code)
+{
+    for (const vkr_id *id = list->items, *end = id + list->count; id < end;) {
+        /* The inner loop makes no call, so that its state stays in registers. */
+        const vkr_inst *insts = ir->insts;
+        const vkr_id *alias = ir->alias;
+        size_t count;
+        while ((count = insts[*id].words[0] >> SpvWordCountShift) <= VKR_READ_AHEAD) {
+            emit_short(alias, numbers, *id, &insts[*id], code);
+            code += count;
+            if (++id == end)
+                return code;
+        }
+        emit_long(ir, numbers, *id++, code);
+        code += count;
+    }
+    return code;
 }
 
 void vkr_emit(const vkr_ir *ir, const vkr_numbering *numbering, uint32_t *code)
@@ -150,30 +200,9 @@ void vkr_emit(const vkr_ir *ir, const vkr_numbering *numbering, uint32_t *code)
     const uint32_t header[] = {SpvMagicNumber, ir->version, ir->generator, numbering->bound, 0};
     memcpy(code, header, sizeof header);
     code += VKR_HEADER_WORDS;
-    const vkr_inst *insts = ir->insts;
-    const uint32_t *alias = ir->alias, *numbers = numbering->numbers;
-    for (const vkr_list *list = ir->sections; list < ir->sections + VKR_SECTION_COUNT; list++) {
-        if (!list->count)
-            continue;
-        for (const vkr_id *id = list->items, *end = id + list->count; id < end; id++) {
-            const vkr_inst *inst = &insts[*id];
-            const uint32_t *words = inst->words, count = words[0] >> SpvWordCountShift;
-            if (count > VKR_READ_AHEAD) {
-                emit_long(ir, numbers, *id, code);
-            } else {
-                memcpy(code, words, VKR_READ_AHEAD * sizeof *code);
-                for (uint32_t mask = inst->id_mask; mask; mask &= mask - 1) {
-                    size_t index = (unsigned)__builtin_ctz(mask);
-                    code[index] = numbers[alias[words[index]]];
-                }
-            }
-            /* Without a result, the number lands on the first word, which is then put back. */
-            static const uint8_t result_word[] = {0, 0, 1, 2};
-            code[result_word[inst->flags & (VKR_HAS_TYPE | VKR_HAS_RESULT)]] = numbers[*id];
-            code[0] = words[0];
-            code += count;
-        }
-    }
+    for (const vkr_list *list = ir->sections; list < ir->sections + VKR_SECTION_COUNT; list++)
+        if (list->count)
+            code = emit_section(ir, numbering->numbers, list, code);
 }
 
 void vkr_drop_removed(vkr_ir *ir)

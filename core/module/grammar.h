@@ -83,8 +83,13 @@ enum {
 
 typedef struct vkr_op_info {
     uint32_t id_mask; /* of a plain instruction of 32 words */
-    uint16_t op;
-    uint16_t flags;
+    union {
+        struct {
+            uint16_t op;
+            uint16_t flags; /* vkr_op_flag */
+        };
+        uint32_t op_and_flags;
+    };
     uint16_t operands; /* index into vkr_operand_codes */
     uint8_t min_words;
     uint8_t plain_words; /* where the tail starts */
@@ -126,6 +131,7 @@ typedef struct vkr_enum {
 #pragma GCC visibility push(hidden)
 extern const uint16_t vkr_op_index[];
 extern const vkr_op_info vkr_op_infos[];
+extern const uint32_t vkr_low_bits[]; /* by their number, up to 32 */
 extern const char vkr_op_names[];
 extern const uint16_t vkr_op_name_offsets[];
 extern const uint8_t vkr_operand_codes[];

@@ -143,7 +143,8 @@ class Tables:
         operands = instruction.get("operands", [])
         mask, plain_words, tail = self.plain_form(operands)
         min_words = 1 + sum("quantifier" not in operand for operand in operands)
-        return (f"{{{mask:#x}u, {instruction['opcode']}, {bits(op_flags(instruction))}, "
+        return (f"{{{mask:#x}u, "
+                f"{{{{{instruction['opcode']}, {bits(op_flags(instruction))}}}}}, "
                 f"{self.operand_list(operands)}, {min_words}, {plain_words}, VKR_TAIL_{tail}, "
                 f"{bits(landmark_kinds(instruction))}, VKR_{section_of(instruction)}}}")
 
@@ -198,6 +199,7 @@ def generate(grammar: Json) -> str:
         array("uint16_t vkr_op_index", [f"[{OPCODES}] = 0"]
               + [f"[{opcode}] = {at}" for at, opcode in enumerate(opcodes, 1)]),
         array("vkr_op_info vkr_op_infos", infos),
+        array("uint32_t vkr_low_bits", [f"{(1 << count) - 1:#x}u" for count in range(33)]),
         array("char vkr_op_names", [str(byte) for byte in names.encode()]),
         array("uint16_t vkr_op_name_offsets", name_offsets),
         array("uint8_t vkr_operand_codes", tables.codes),

@@ -27,9 +27,26 @@ typedef struct vkr_inst {
     /* Bit N: words[N] is an ID operand or the result type. For an instruction of more than 32
      * words, the further masks follow its last word. */
     uint32_t id_mask;
-    uint16_t op;
-    uint16_t flags; /* vkr_op_flag */
+    union {
+        struct {
+            uint16_t op;
+            uint16_t flags; /* vkr_op_flag */
+        };
+        uint32_t op_and_flags;
+    };
 } vkr_inst;
+
+/* The commonest masks. The hottest loops spell these out, which beats stepping through the bits. */
+enum {
+    VKR_FIRST_WORD = 0x2, /* the type of a constant or variable, or the target of a note */
+    VKR_TYPE_AND_ONE = 0xa,
+    VKR_TYPE_AND_TWO = 0x1a,
+};
+
+static inline size_t vkr_lowest_bit(uint32_t mask)
+{
+    return (unsigned)__builtin_ctz(mask);
+}
 
 /* What ID 0, and an ID that is not defined, holds. */
 extern const vkr_inst vkr_nothing;
@@ -45,6 +62,22 @@ static inline void vkr_copy_words(uint32_t *to, const uint32_t *instruction, uin
     memcpy(to, instruction, VKR_READ_AHEAD * sizeof *to);
     if (count > VKR_READ_AHEAD)
         memcpy(to, instruction, count * sizeof *to);
+}
+
+enum {
+    VKR_SEQUENCE_SLACK = 8
+};
+
+/* Writes `count` IDs from `first` on, and fewer than VKR_SEQUENCE_SLACK more. */
+static inline void vkr_write_sequence(vkr_id *to, vkr_id first, uint32_t count)
+{
+    typedef uint32_t four __attribute__((vector_size(16)));
+    four ids = (four){0, 1, 2, 3} + first;
+    for (const vkr_id *end = to + count; to < end; to += 8, ids += 8) {
+        const four next = ids + 4;
+        memcpy(to, &ids, sizeof ids);
+        memcpy(to + 4, &next, sizeof next);
+    }
 }
 
 /* Blocks are numbered across the module, from 1. */

@@ -7,7 +7,7 @@
 #include <string.h>
 
 static const uint32_t nop_words[VKR_READ_AHEAD] = {1u << SpvWordCountShift | SpvOpNop};
-const vkr_inst vkr_nothing = {nop_words, 0, SpvOpNop, 0};
+const vkr_inst vkr_nothing = {.words = nop_words};
 
 static uint32_t input_offset(const vkr_ir *ir, vkr_id id)
 {

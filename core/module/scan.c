@@ -31,15 +31,14 @@ static _Noreturn void refuse_length(const vkr_parser *p, const uint32_t *words)
 /* With ID 0. The word count of 0 behind the module ends this walk, and the later ones. */
 static uint32_t count_instructions(const vkr_parser *p)
 {
-    const uint32_t *words = p->words + VKR_HEADER_WORDS;
+    const uint32_t *words = p->words;
+    const size_t end = p->ir->input_words;
+    size_t at = VKR_HEADER_WORDS, length = 1;
     uint32_t count = 1;
-    for (size_t left = p->ir->input_words - VKR_HEADER_WORDS, length; left; left -= length) {
-        length = words[0] >> SpvWordCountShift;
-        if (length - 1 >= left)
-            refuse_length(p, words);
-        words += length;
+    for (; at < end && (length = words[at] >> SpvWordCountShift); at += length)
         count++;
-    }
+    if (at != end)
+        refuse_length(p, words + at - length);
     return count;
 }
 
@@ -62,6 +61,14 @@ bool vkr_decode(vkr_parser *p, vkr_id id, uint32_t case_words)
     default:
         return vkr_give_up(p, "it has a new kind of operand in opcode", inst->op);
     }
+}
+
+static inline void start_instruction(vkr_inst *inst, const uint32_t *words, const vkr_op_info *info,
+                                     uint32_t id_mask)
+{
+    inst->words = words;
+    inst->id_mask = id_mask;
+    inst->op_and_flags = info->op_and_flags;
 }
 
 static inline uint32_t tag_of(unsigned flags, bool in_code)
@@ -88,7 +95,7 @@ VKR_OUT_OF_LINE static bool scan_slowly(vkr_parser *p, cursor *at, bool in_code)
     const uint32_t *words = at->words, length = words[0] >> SpvWordCountShift;
     const vkr_op_info *info = vkr_op_lookup(words[0] & SpvOpCodeMask);
     vkr_inst *inst = &p->ir->insts[id];
-    *inst = (vkr_inst){words, 0, info->op, info->flags};
+    start_instruction(inst, words, info, 0);
     if (!info->min_words)
         return vkr_give_up(p, "it has an instruction with opcode", words[0] & SpvOpCodeMask);
     if (vkr_is_plain(info, words, length))
@@ -128,9 +135,20 @@ static VKR_INLINE bool renumber(const vkr_number_map *map, context in, uint32_t 
 static VKR_INLINE uint32_t renumber_operands(const vkr_number_map *map, context in, uint32_t *words,
                                              uint32_t mask, uint32_t lowest)
 {
-    while (mask && renumber(map, in, &words[(unsigned)__builtin_ctz(mask)], lowest))
+    while (mask && renumber(map, in, &words[vkr_lowest_bit(mask)], lowest))
         mask &= mask - 1;
     return mask;
+}
+
+/* The same, for an instruction whose type is done. */
+static VKR_INLINE uint32_t renumber_after_type(const vkr_number_map *map, context in,
+                                               uint32_t *words, uint32_t mask, uint32_t lowest)
+{
+    if (mask != VKR_TYPE_AND_ONE && mask != VKR_TYPE_AND_TWO)
+        return renumber_operands(map, in, words, mask - VKR_FIRST_WORD, lowest);
+    if (!renumber(map, in, &words[3], lowest))
+        return mask - VKR_FIRST_WORD;
+    return mask == VKR_TYPE_AND_TWO && !renumber(map, in, &words[4], lowest) ? 1u << 4 : 0;
 }
 
 /* NULL if the result needs a closer look. */
@@ -155,13 +173,13 @@ static VKR_INLINE void scan_quickly(vkr_parser *p, cursor *start, vkr_section se
         if ((!in.in_code && info->section != section) || !vkr_is_plain(info, words, length))
             break;
         uint32_t pending = vkr_plain_mask(info, length), *entry = NULL;
-        *inst = (vkr_inst){words, pending, info->op, info->flags};
+        start_instruction(inst, words, info, pending);
         const uint32_t lowest = in.in_code ? at.lowest : VKR_TAG_GLOBAL;
         if (info->flags & VKR_HAS_TYPE) {
             entry = free_entry(&map, in, words[2]);
             if (!entry || !renumber(&map, in, &words[1], VKR_TAG_TYPE))
                 break;
-            pending = renumber_operands(&map, in, words, pending - 2, lowest);
+            pending = renumber_after_type(&map, in, words, pending, lowest);
             *entry = tag_of(0, in.in_code) | at.id;
         } else if (info->flags & VKR_HAS_RESULT) {
             entry = free_entry(&map, in, words[1]);
@@ -187,9 +205,9 @@ static void scan_notes(vkr_parser *p, cursor *at, vkr_section section)
     for (;; inst++) {
         uint32_t length = words[0] >> SpvWordCountShift;
         const vkr_op_info *info = vkr_op_lookup(words[0] & SpvOpCodeMask);
-        if (info->section != section || info->id_mask != 2 || !vkr_is_plain(info, words, length))
+        if (info->section != section || info->id_mask != VKR_FIRST_WORD || !vkr_is_plain(info, words, length))
             break;
-        *inst = (vkr_inst){words, 2, info->op, info->flags};
+        start_instruction(inst, words, info, VKR_FIRST_WORD);
         words += length;
     }
     at->words = words;
@@ -222,11 +240,9 @@ static vkr_section section_at(const vkr_parser *p, const cursor *at)
 static void add_to_section(vkr_ir *ir, vkr_section section, vkr_id first, vkr_id end)
 {
     vkr_list *list = &ir->sections[section];
-    vkr_list_reserve(ir->arena, list, end - first);
-    vkr_id *items = list->items + list->count;
+    vkr_list_reserve(ir->arena, list, end - first + VKR_SEQUENCE_SLACK);
+    vkr_write_sequence(list->items + list->count, first, end - first);
     list->count += end - first;
-    for (vkr_id id = first; id < end; id++)
-        *items++ = id;
 }
 
 static bool scan_declarations(vkr_parser *p, cursor *at)

@@ -12,7 +12,7 @@ static inline void mark(marker *m, vkr_id id)
 {
     id = m->alias[id];
     *m->top = id;
-    m->top += !m->live[id];
+    m->top += m->live[id] ^ 1u;
     m->live[id] = true;
 }
 
@@ -149,23 +149,33 @@ VKR_OUT_OF_LINE static vkr_id *follow_rare(const vkr_optimizer *opt, marker m, v
 }
 
 /* In the order of marking, so that one step need not wait for the one before. */
-static void follow(const vkr_optimizer *opt, marker m, const vkr_id *next)
+VKR_OUT_OF_LINE static void follow(const vkr_optimizer *opt, marker m, const vkr_id *next)
 {
     const vkr_inst *insts = opt->ir.insts;
     const vkr_needs *needs = opt->needs;
     for (; next < m.top; next++) {
         const vkr_id id = *next;
-        const uint32_t *words = insts[id].words, first_word = words[0];
-        const vkr_needs more = needs[id];
-        for (uint32_t mask = insts[id].id_mask; mask; mask &= mask - 1)
-            mark(&m, words[__builtin_ctz(mask)]);
-        if (!m.live[more.header])
-            mark(&m, more.header);
-        if (more.also)
-            mark(&m, more.also);
-        if (first_word >= 33u << SpvWordCountShift || (uint16_t)first_word == SpvOpLabel ||
-            (uint16_t)first_word == SpvOpFunction)
+        const uint32_t *words = insts[id].words;
+        uint32_t mask = insts[id].id_mask;
+        if (mask == VKR_TYPE_AND_ONE || mask == VKR_TYPE_AND_TWO) {
+            mark(&m, words[1]);
+            mark(&m, words[3]);
+            if (mask == VKR_TYPE_AND_TWO)
+                mark(&m, words[4]);
+        } else if (mask == VKR_FIRST_WORD) {
+            mark(&m, words[1]);
+        } else {
+            for (; mask; mask &= mask - 1)
+                mark(&m, words[vkr_lowest_bit(mask)]);
+            if (insts[id].op == SpvOpLabel || insts[id].op == SpvOpFunction)
+                m.top = follow_rare(opt, m, id);
+        }
+        if (VKR_UNLIKELY(words[0] >= 33u << SpvWordCountShift))
             m.top = follow_rare(opt, m, id);
+        if (VKR_UNLIKELY(!m.live[needs[id].header]))
+            mark(&m, needs[id].header);
+        if (needs[id].also)
+            mark(&m, needs[id].also);
     }
 }
 
