@@ -1,38 +1,12 @@
 #include "shader.h"
 
+#include "job.h"
 #include "log.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 _Static_assert(sizeof(vkrefit_spec_entry) == sizeof(VkSpecializationMapEntry),
                "the core takes Vulkan's entries as they are");
-
-/* One rewrite, from the miss in the cache on. */
-struct job {
-    struct device *device;
-    const struct shader *shader;
-    struct key key;
-    vkrefit_allocator allocator;
-    vkrefit_specialization specialization;
-    vkrefit_rewrite_params params;
-    vkrefit_output *output;
-    vkrefit_error error;
-    uint64_t nanoseconds;
-};
-
-static const char *stage_name(VkShaderStageFlagBits stage)
-{
-    static const char *const names[] = {
-        "vertex",      "tess-control", "tess-eval",    "geometry", "fragment",
-        "compute",     "task",         "mesh",         "raygen",   "any-hit",
-        "closest-hit", "miss",         "intersection", "callable",
-    };
-    for (uint32_t bit = 0; bit < sizeof names / sizeof *names; bit++)
-        if ((uint32_t)stage == 1U << bit)
-            return names[bit];
-    return "stage";
-}
 
 const void *shader_constant(const VkSpecializationInfo *info, const VkSpecializationMapEntry *entry)
 {
@@ -143,83 +117,6 @@ static struct rewritten *run(struct job *job)
     return rewritten;
 }
 
-/* ---- Telling what happened ---- */
-
-static void say(const struct job *job, enum log_level level, const char *id, const char *verb,
-                const char *detail)
-{
-    const struct shader *shader = job->shader;
-    bool named = shader->name[0];
-    VkDebugUtilsObjectNameInfoEXT object = {
-        .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT,
-        .objectType = VK_OBJECT_TYPE_SHADER_MODULE,
-        .objectHandle = HANDLE_BITS(shader->module),
-        .pObjectName = named ? shader->name : NULL,
-    };
-    log_about(job->device->instance, level, shader->module ? &object : NULL,
-              "%s %s (%s \"%.200s\"%s%s%s): %s", verb, id, stage_name(shader->stage),
-              shader->entry_point, named ? " of \"" : "", shader->name, named ? "\"" : "", detail);
-}
-
-static void say_rewritten(const struct job *job, const char *id)
-{
-    const vkrefit_output *output = job->output;
-    bool fp64 = output->emulated & VKREFIT_FEATURE_FLOAT64;
-    char detail[160];
-    (void)snprintf(detail, sizeof detail,
-                   "%" PRIu32 " -> %" PRIu32 " instructions in %.2f ms%s%s%s",
-                   output->instructions_in, output->instructions_out,
-                   (double)job->nanoseconds / 1e6, fp64 ? ", fp64 " : "",
-                   fp64 ? settings_precision_name(job->device->instance->settings.precision) : "",
-                   output->emulated & VKREFIT_FEATURE_INT64 ? ", int64 exact" : "");
-    say(job, LEVEL_INFO, id, "rewrote", detail);
-}
-
-static void say_outcome(const struct job *job, enum outcome outcome, const char *id)
-{
-    const vkrefit_error *error = &job->error;
-    char reason[sizeof error->message + 32];
-    if (error->word_offset)
-        (void)snprintf(reason, sizeof reason, "word %" PRIu32 ": %s", error->word_offset,
-                       error->message);
-    else
-        copy_text(reason, sizeof reason, error->message);
-
-    if (outcome == OUTCOME_REWRITTEN)
-        say_rewritten(job, id);
-    else if (outcome == OUTCOME_CACHED)
-        say(job, LEVEL_DEBUG, id, "reused", "from the cache");
-    else if (outcome == OUTCOME_REFUSED)
-        say(job, LEVEL_ERROR, id, "refused", reason);
-    else if (!job->params.struct_size)
-        say(job, LEVEL_DEBUG, id, "passed on", "the settings ask for no change");
-    else
-        say(job, error->status == VKREFIT_OK ? LEVEL_INFO : LEVEL_WARN, id, "passed on", reason);
-}
-
-static void report(const struct job *job, enum outcome outcome)
-{
-    struct device *device = job->device;
-    platform_acquire(&device->lock);
-    device->outcomes[outcome]++;
-    device->rewrite_nanoseconds += job->nanoseconds;
-    platform_release(&device->lock);
-
-    char id[17];
-    (void)snprintf(id, sizeof id, "%016" PRIx64, job->key.low);
-    say_outcome(job, outcome, id);
-    if (outcome == OUTCOME_CACHED || !device->instance->settings.dump_dir[0])
-        return;
-    const struct shader *shader = job->shader;
-    const vkrefit_rewrite_params *params = job->params.struct_size ? &job->params : NULL;
-    if (outcome == OUTCOME_REWRITTEN)
-        dump_shader(device->instance, id, shader, params, job->output->code,
-                    job->output->code_size);
-    else
-        dump_shader(device->instance, id, shader, params,
-                    outcome == OUTCOME_UNCHANGED ? shader->code : NULL, shader->size);
-}
-
 VkResult shader_rewrite(struct device *device, const struct shader *shader, struct heap *heap,
                         struct rewritten **rewritten)
 {
@@ -228,7 +125,7 @@ VkResult shader_rewrite(struct device *device, const struct shader *shader, stru
                       .allocator = heap_for_core(heap)};
     *rewritten = cache_find(&device->cache, job.key);
     if (*rewritten) {
-        report(&job, OUTCOME_CACHED);
+        job_report(&job, OUTCOME_CACHED);
         return VK_SUCCESS;
     }
 
@@ -239,7 +136,7 @@ VkResult shader_rewrite(struct device *device, const struct shader *shader, stru
         *rewritten = run(&job);
         job.nanoseconds = platform_nanoseconds() - start;
     }
-    report(&job, *rewritten ? OUTCOME_REWRITTEN : barred ? OUTCOME_REFUSED : OUTCOME_UNCHANGED);
+    job_report(&job, *rewritten ? OUTCOME_REWRITTEN : barred ? OUTCOME_REFUSED : OUTCOME_UNCHANGED);
     vkrefit_output_destroy(job.output);
     if (*rewritten || !barred)
         return VK_SUCCESS;

@@ -40,15 +40,18 @@ void vkrl_redefine_debug_info(vkrl_context *c, vkr_id id);
 bool vkrl_lower_float(vkrl_context *c, vkr_id id);
 bool vkrl_lower_integer(vkrl_context *c, vkr_id id);
 bool vkrl_lower_conversion(vkrl_context *c, vkr_id id);
+bool vkrl_lower_bitcast(vkrl_context *c, vkr_id id);
 bool vkrl_lower_extended(vkrl_context *c, vkr_id id);
 bool vkrl_lower_subgroup(vkrl_context *c, vkr_id id);
 bool vkrl_lower_cooperative(vkrl_context *c, vkr_id id);
 /* narrowing.c: instructions whose wide operands or result have no use for more than 32 bits. */
 bool vkrl_lower_by_narrowing(vkrl_context *c, vkr_id id);
 
-/* conversion.c: gives `id` the bits of `operand`. */
+/* bitcast.c: gives `id` the bits of `operand`. */
 void vkrl_reinterpret(vkrl_context *c, vkr_id id, vkr_id operand);
-/* The doubles, in the precision's form, that equal the floats of any width at `word`. */
+
+/* conversion.c: the doubles, in the precision's form, that equal the floats of any width at `word`.
+ */
 vkrl_numbers vkrl_doubles_at(vkrl_context *c, vkr_id id, uint32_t word);
 /* The bits of a 64-bit integer with the value of a uint or an int. */
 vkr_id vkrl_extend(vkrl_context *c, vkr_id word, bool is_signed);

@@ -14,9 +14,9 @@ static bool involves_wide(const vkrl_context *c, vkr_id id)
 void vkrl_lower_instruction(vkrl_context *c, vkr_id id)
 {
     static bool (*const families[])(vkrl_context *, vkr_id) = {
-        vkrl_lower_memory,      vkrl_lower_composite,    vkrl_lower_float,    vkrl_lower_integer,
-        vkrl_lower_conversion,  vkrl_lower_debug,        vkrl_lower_extended, vkrl_lower_subgroup,
-        vkrl_lower_cooperative, vkrl_lower_by_narrowing,
+        vkrl_lower_memory,     vkrl_lower_composite,   vkrl_lower_float,        vkrl_lower_integer,
+        vkrl_lower_conversion, vkrl_lower_bitcast,     vkrl_lower_debug,        vkrl_lower_extended,
+        vkrl_lower_subgroup,   vkrl_lower_cooperative, vkrl_lower_by_narrowing,
     };
     if (involves_wide(c, id)) {
         vkr_arithmetic_set_precise(c->arithmetic,
