@@ -51,4 +51,22 @@ struct batch batch_prepare(struct call *call, const struct pipeline_family *fami
 /* Moves the pipelines to their places, and gives the result for the application. */
 VkResult batch_finish(const struct batch *batch, VkResult driver_result);
 
+/* Defines the hook of a command that cannot be deferred. */
+#define BATCH_HOOK(name, info_type, family)                                                       \
+    VKAPI_ATTR VkResult VKAPI_CALL hook_##name(                                                   \
+        VkDevice handle, VkPipelineCache cache, uint32_t count, const info_type *infos,           \
+        const VkAllocationCallbacks *allocator, VkPipeline *pipelines)                            \
+    {                                                                                             \
+        struct device *device = device_of(handle);                                                \
+        struct call *call = call_begin(device, allocator);                                        \
+        struct batch batch = batch_prepare(call, &(family), count, infos, pipelines);             \
+        VkResult result = VK_SUCCESS;                                                             \
+        if (batch.count)                                                                          \
+            result =                                                                              \
+                device->next.name(handle, cache, batch.count, batch.infos, allocator, pipelines); \
+        result = batch_finish(&batch, result);                                                    \
+        call_end(call);                                                                           \
+        return result;                                                                            \
+    }
+
 #endif

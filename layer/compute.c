@@ -8,23 +8,7 @@ static VkResult prepare(struct call *call, void *copy)
 
 const struct pipeline_family compute_family = PIPELINE_FAMILY(VkComputePipelineCreateInfo, prepare);
 
-VKAPI_ATTR VkResult VKAPI_CALL hook_CreateComputePipelines(VkDevice handle, VkPipelineCache cache,
-                                                           uint32_t count,
-                                                           const VkComputePipelineCreateInfo *infos,
-                                                           const VkAllocationCallbacks *allocator,
-                                                           VkPipeline *pipelines)
-{
-    struct device *device = device_of(handle);
-    struct call *call = call_begin(device, allocator);
-    struct batch batch = batch_prepare(call, &compute_family, count, infos, pipelines);
-    VkResult result = VK_SUCCESS;
-    if (batch.count)
-        result = device->next.CreateComputePipelines(handle, cache, batch.count, batch.infos,
-                                                     allocator, pipelines);
-    result = batch_finish(&batch, result);
-    call_end(call);
-    return result;
-}
+BATCH_HOOK(CreateComputePipelines, VkComputePipelineCreateInfo, compute_family)
 
 #ifdef VK_NV_device_generated_commands_compute
 /* The driver must size the pipeline that it will be asked to create. */

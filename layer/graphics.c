@@ -84,19 +84,4 @@ static VkResult prepare(struct call *call, void *copy)
 const struct pipeline_family graphics_family =
     PIPELINE_FAMILY(VkGraphicsPipelineCreateInfo, prepare);
 
-VKAPI_ATTR VkResult VKAPI_CALL
-hook_CreateGraphicsPipelines(VkDevice handle, VkPipelineCache cache, uint32_t count,
-                             const VkGraphicsPipelineCreateInfo *infos,
-                             const VkAllocationCallbacks *allocator, VkPipeline *pipelines)
-{
-    struct device *device = device_of(handle);
-    struct call *call = call_begin(device, allocator);
-    struct batch batch = batch_prepare(call, &graphics_family, count, infos, pipelines);
-    VkResult result = VK_SUCCESS;
-    if (batch.count)
-        result = device->next.CreateGraphicsPipelines(handle, cache, batch.count, batch.infos,
-                                                      allocator, pipelines);
-    result = batch_finish(&batch, result);
-    call_end(call);
-    return result;
-}
+BATCH_HOOK(CreateGraphicsPipelines, VkGraphicsPipelineCreateInfo, graphics_family)

@@ -51,21 +51,7 @@ static VkResult prepare_nv(struct call *call, void *copy)
     return call_prepare_stages(call, info->stageCount, &info->pStages);
 }
 
-VKAPI_ATTR VkResult VKAPI_CALL
-hook_CreateRayTracingPipelinesNV(VkDevice handle, VkPipelineCache cache, uint32_t count,
-                                 const VkRayTracingPipelineCreateInfoNV *infos,
-                                 const VkAllocationCallbacks *allocator, VkPipeline *pipelines)
-{
-    static const struct pipeline_family family =
-        PIPELINE_FAMILY(VkRayTracingPipelineCreateInfoNV, prepare_nv);
-    struct device *device = device_of(handle);
-    struct call *call = call_begin(device, allocator);
-    struct batch batch = batch_prepare(call, &family, count, infos, pipelines);
-    VkResult result = VK_SUCCESS;
-    if (batch.count)
-        result = device->next.CreateRayTracingPipelinesNV(handle, cache, batch.count, batch.infos,
-                                                          allocator, pipelines);
-    result = batch_finish(&batch, result);
-    call_end(call);
-    return result;
-}
+static const struct pipeline_family nv_family =
+    PIPELINE_FAMILY(VkRayTracingPipelineCreateInfoNV, prepare_nv);
+
+BATCH_HOOK(CreateRayTracingPipelinesNV, VkRayTracingPipelineCreateInfoNV, nv_family)

@@ -273,22 +273,10 @@ static void ray_tracing_pipelines(void **state)
 static VkShaderCreateInfoEXT object_info(const probe *p, VkShaderStageFlagBits stage,
                                          const char *name, uint32_t slot)
 {
-    static const VkPushConstantRange range = {VK_SHADER_STAGE_ALL, 0, TEST_PUSH_SIZE};
-    test_code code = probe_code(name);
-    return (VkShaderCreateInfoEXT){
-        .sType = VK_STRUCTURE_TYPE_SHADER_CREATE_INFO_EXT,
-        .stage = stage,
-        .nextStage = stage == VK_SHADER_STAGE_VERTEX_BIT ? VK_SHADER_STAGE_FRAGMENT_BIT : 0,
-        .codeType = VK_SHADER_CODE_TYPE_SPIRV_EXT,
-        .codeSize = code.size,
-        .pCode = code.words,
-        .pName = "main",
-        .setLayoutCount = 1,
-        .pSetLayouts = &p->descriptors.set_layout,
-        .pushConstantRangeCount = 1,
-        .pPushConstantRanges = &range,
-        .pSpecializationInfo = probe_constants(slot),
-    };
+    VkShaderCreateInfoEXT info = test_shader_object_info(stage, probe_code(name), &p->descriptors);
+    info.nextStage = stage == VK_SHADER_STAGE_VERTEX_BIT ? VK_SHADER_STAGE_FRAGMENT_BIT : 0;
+    info.pSpecializationInfo = probe_constants(slot);
+    return info;
 }
 
 static void linked_and_unlinked_shader_objects(void **state)

@@ -167,18 +167,8 @@ void test_vertex_input_of_shader_object(void **state)
     link_require(bed, "VK_EXT_shader_object");
 #ifdef VK_EXT_shader_object
     test_code code = link_code(shader_of(bed));
-    const VkShaderCreateInfoEXT info = {
-        .sType = VK_STRUCTURE_TYPE_SHADER_CREATE_INFO_EXT,
-        .stage = VK_SHADER_STAGE_VERTEX_BIT,
-        .codeType = VK_SHADER_CODE_TYPE_SPIRV_EXT,
-        .codeSize = code.size,
-        .pCode = code.words,
-        .pName = "main",
-        .setLayoutCount = 1,
-        .pSetLayouts = &bed->descriptors.set_layout,
-        .pushConstantRangeCount = 1,
-        .pPushConstantRanges = &(VkPushConstantRange){VK_SHADER_STAGE_ALL, 0, TEST_PUSH_SIZE},
-    };
+    const VkShaderCreateInfoEXT info =
+        test_shader_object_info(VK_SHADER_STAGE_VERTEX_BIT, code, &bed->descriptors);
     const VkShaderStageFlagBits stages[] = {
         VK_SHADER_STAGE_VERTEX_BIT,
         VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT,

@@ -126,6 +126,24 @@ void test_render_submit(test_device *device, VkCommandBuffer commands)
 }
 
 #ifdef VK_EXT_shader_object
+VkShaderCreateInfoEXT test_shader_object_info(VkShaderStageFlagBits stage, test_code code,
+                                              const test_descriptors *descriptors)
+{
+    static const VkPushConstantRange range = {VK_SHADER_STAGE_ALL, 0, TEST_PUSH_SIZE};
+    return (VkShaderCreateInfoEXT){
+        .sType = VK_STRUCTURE_TYPE_SHADER_CREATE_INFO_EXT,
+        .stage = stage,
+        .codeType = VK_SHADER_CODE_TYPE_SPIRV_EXT,
+        .codeSize = code.size,
+        .pCode = code.words,
+        .pName = "main",
+        .setLayoutCount = 1,
+        .pSetLayouts = &descriptors->set_layout,
+        .pushConstantRangeCount = 1,
+        .pPushConstantRanges = &range,
+    };
+}
+
 void test_render_set_state(test_device *device, VkCommandBuffer commands)
 {
     vkCmdSetViewportWithCount(commands, 1, &viewport);

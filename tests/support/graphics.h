@@ -43,6 +43,10 @@ VkCommandBuffer test_render_begin(test_device *device, const test_descriptors *d
 void test_render_submit(test_device *device, VkCommandBuffer commands);
 
 #ifdef VK_EXT_shader_object
+/* The entry point is "main". */
+VkShaderCreateInfoEXT test_shader_object_info(VkShaderStageFlagBits stage, test_code code,
+                                              const test_descriptors *descriptors);
+
 /* Sets for shader objects the state that test_graphics_init gives a pipeline. */
 void test_render_set_state(test_device *device, VkCommandBuffer commands);
 #endif
