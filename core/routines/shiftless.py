@@ -126,10 +126,16 @@ class Rewriter:
         if bits < lowest_bit(bits) << FLOAT_BITS and bits < TOP_BIT:
             return self.scaled(kind, word, factor)
         low = max(bits.bit_length() - FLOAT_BITS, least)
-        signed = bits < TOP_BIT
-        result = self.scaled(kind, self.masked(word, WORD << low), factor,
-                             "ConvertSToF" if signed else "ConvertUToF",
-                             "ConvertFToS" if signed or least else "ConvertFToU")
+        top = self.masked(word, WORD << low)
+        if bits < TOP_BIT:
+            result = self.scaled(kind, top, factor)
+        elif self.code.known(factor) is not None:
+            # Signed conversions are cheaper, and a mask takes the copies of the sign off again.
+            result = self.code.add("BitwiseAnd", kind, self.scaled(kind, top, factor),
+                                   self.word(WORD >> least))
+        else:
+            result = self.scaled(kind, top, factor, "ConvertUToF",
+                                 "ConvertFToS" if least else "ConvertFToU")
         if low == least:
             return result
         rest = self.scaled(kind, self.masked(word, (1 << low) - 1), factor)

@@ -99,6 +99,8 @@ class Code:
             return value
         if ABSORBING.get(op) == bits:
             return self.constant(kind, bits)
+        if op == "ISub":
+            return self.add("IAdd", kind, value, self.constant(kind, -bits))
         if op == "BitwiseAnd" and bits & (bits + 1) == 0 and self.limit(value) <= bits:
             return value
         if op == "ULessThan" and self.limit(value) < bits:
@@ -110,7 +112,7 @@ class Code:
             if earlier + bits > 31:
                 return self.constant(kind, 0)
             return self.add(op, kind, step.operands[0], self.constant("UINT", earlier + bits))
-        if op in ("BitwiseAnd", "IAdd"):
+        if op in ("BitwiseAnd", "BitwiseXor", "IAdd"):
             merged = self.constant(kind, FOLDS[op](earlier, bits))
             return self.add(op, kind, step.operands[0], merged)
         return None

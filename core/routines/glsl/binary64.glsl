@@ -69,13 +69,17 @@ uvec2 significandOf(uvec2 x)
 struct Parts {
     uvec2 significand;
     int exponent;
+    bool isZero;
 };
 
 Parts normalizedParts(uvec2 x)
 {
-    uint shift;
-    uvec2 significand = normalize64(significandOf(x), shift);
-    return Parts(significand, shift == 64 ? EXPONENT_OF_ZERO : int(scaleOf(x) - shift) + 11);
+    bool isShort = magnitude(x).y == 0;
+    uvec2 significand = isShort ? uvec2(0, x.x) : significandOf(x);
+    int top = findMSB(significand.y);
+    bool isZero = significand.y == 0;
+    int exponent = (isZero ? EXPONENT_OF_ZERO : isShort ? -31 : int(scaleOf(x))) + top;
+    return Parts(shiftLeft(significand, uint(top) & 31 ^ 31), exponent - 20, isZero);
 }
 
 // The larger magnitude, where NaN is the largest, and the smaller.
@@ -84,13 +88,25 @@ struct Ordered {
     bool swapped;
 };
 
-Ordered orderByMagnitude(uvec2 a, uvec2 b)
+// `tieBreak` is 1 if `b` is to be the larger when the high words are equal, else 0.
+Ordered order(uvec2 a, uvec2 b, uint tieBreak)
 {
     a = magnitude(a);
     b = magnitude(b);
-    bool swapped = a.y < b.y + uint(a.x < b.x);
+    bool swapped = a.y < b.y + tieBreak;
     return Ordered(uvec2(swapped ? b.x : a.x, max(a.y, b.y)),
                    uvec2(swapped ? a.x : b.x, min(a.y, b.y)), swapped);
+}
+
+Ordered orderByMagnitude(uvec2 a, uvec2 b)
+{
+    return order(a, b, uint(a.x < b.x));
+}
+
+// Known sooner. The low words count only in that a NaN is still above an infinity.
+Ordered orderByHighWord(uvec2 a, uvec2 b)
+{
+    return order(a, b, min(b.x, 1));
 }
 
 // The exponent is added, not inserted, so that the hidden bit and a carry from rounding raise it.
@@ -99,9 +115,10 @@ uvec2 pack(uvec2 significand, uint exponentBelow)
     return uvec2(significand.x, significand.y + (exponentBelow << 20));
 }
 
-uvec2 overflowToInfinity(uvec2 x)
+// A carry from rounding makes an infinity by itself, so this need not wait for the significand.
+uvec2 packOrOverflow(uvec2 significand, uint exponentBelow)
 {
-    return uvec2(x.y < INFINITE ? x.x : 0, min(x.y, INFINITE));
+    return int(exponentBelow) > 2045 ? uvec2(0, INFINITE) : pack(significand, exponentBelow);
 }
 
 // Drops the lowest `bits` bits of a value below 2^63, rounding to nearest even.
@@ -110,19 +127,18 @@ uvec2 roundOff(uvec2 value, uint bits)
     return shiftRight(add(value, (value.x >> bits & 1) + ((1u << bits - 1) - 1)), bits);
 }
 
-// The magnitude nearest to `value`, which is below 2^63. Its bit 53 + `excess` has the biased
-// `exponent`, and leads unless the result is subnormal. `sticky` is nonzero if bits were lost.
+// The magnitude nearest to `value`, which is below 2^63. Its bit 53 has the biased `exponent`, and
+// bit 53 + `excess` leads unless the result is subnormal. `sticky` is nonzero if bits were lost.
 uvec2 roundToDouble(uvec2 value, uint excess, uint sticky, int exponent)
 {
-    int normalExponent = max(exponent, 1);
-    uint count = min(excess + uint(normalExponent - exponent), 63);
-    sticky |= count < 32 ? 0 : value.x;
-    value = count < 32 ? value : uvec2(value.y, 0);
+    int shortfall = 1 - exponent, count = max(shortfall, int(excess));
+    sticky |= shortfall < 32 ? 0 : value.x;
+    value = shortfall < 32 ? value : uvec2(value.y, 0);
 
     // The shift is by count + 1, so the bit that decides the rounding is always in `rest`.
-    uint bits = count & 31;
+    uint bits = uint(min(count, 63)) & 31;
     uvec2 kept = uvec2(value.x >> 1 >> bits | value.y << (bits ^ 31), value.y >> 1 >> bits);
     uint rest = value.x << (bits ^ 31);
-    bool up = (rest | min(sticky | (kept.x & 1), 1)) > TOP_BIT;
-    return overflowToInfinity(pack(add(kept, uint(up)), uint(min(normalExponent, 2047)) - 1));
+    bool up = (rest | min(sticky, 1) | (kept.x & 1)) > TOP_BIT;
+    return packOrOverflow(add(kept, uint(up)), uint(count - shortfall));
 }

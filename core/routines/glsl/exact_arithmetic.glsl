@@ -11,15 +11,15 @@ uvec2 sum(uvec2 a, uvec2 b)
     uint opposite = signMask(a.y ^ b.y);
     uvec2 total = add(large ^ opposite, small) ^ opposite;
 
-    // A sum that is subnormal is exact, so the shift just stops at the lowest exponent.
-    uint zeros = leadingZeros(total);
-    uint shift = min(zeros - 1, scale);
-    uvec2 result = overflowToInfinity(pack(roundOff(shiftLeft(total, shift), 10), scale - shift));
+    // A sum that is subnormal is exact, so the shift just stops at the lowest exponent. So does
+    // that of 0, for which the search gives all ones.
+    uint leading = total.y == 0 ? total.x : total.y;
+    uint shift = min((uint(findMSB(leading)) ^ 31) + (total.y == 0 ? 31 : ~0u), scale);
+    uvec2 result = packOrOverflow(roundOff(shiftLeft(total, shift), 10), scale - shift);
 
-    result.y = zeros == 64 ? 0 : result.y;
     if (by.large.y >= INFINITE)
         result = uvec2(by.large.x, (by.small.y & opposite) >= INFINITE ? QUIET_NAN : by.large.y);
-    return withSign(result, zeros == 64 ? a.y & b.y : by.swapped ? b.y : a.y);
+    return withSign(result, leading == 0 ? a.y & b.y : by.swapped ? b.y : a.y);
 }
 
 uvec2 difference(uvec2 a, uvec2 b)
@@ -30,40 +30,40 @@ uvec2 difference(uvec2 a, uvec2 b)
 // The magnitude of a product. `x` is taken to be normal.
 uvec2 roundedProduct(uvec2 x, Parts y)
 {
-    uvec4 product = multiplyFull(shiftLeft(normalSignificand(x), 2), y.significand);
-    uint excess = product.w >> 22;
-    return roundToDouble(product.zw, excess, product.x | product.y,
-                         int(exponentField(x) + excess) + y.exponent - BIAS);
+    uvec4 product = multiplyShort(shiftLeft(normalSignificand(x), 2), y.significand);
+    return roundToDouble(product.zw, product.w >> 22, product.x | product.y,
+                         y.exponent - BIAS + int(exponentField(x)));
 }
 
 uvec2 product(uvec2 a, uvec2 b)
 {
     // If the larger factor is subnormal too, the product rounds to 0 whatever its significand is.
-    Ordered by = orderByMagnitude(a, b);
+    Ordered by = orderByHighWord(a, b);
     Parts small = normalizedParts(by.small);
     uvec2 result = roundedProduct(by.large, small);
     if (by.large.y >= INFINITE)
-        result = uvec2(by.large.x, small.significand.y == 0 ? QUIET_NAN : by.large.y);
+        result = uvec2(by.large.x, small.isZero ? QUIET_NAN : by.large.y);
     return withSign(result, a.y ^ b.y);
 }
 
 uvec2 square(uvec2 x)
 {
-    Parts parts = Parts(shiftLeft(normalSignificand(x), 11), int(exponentField(x)));
+    Parts parts = Parts(shiftLeft(normalSignificand(x), 11), int(exponentField(x)), false);
     return isFinite(x) ? roundedProduct(x, parts) : magnitude(x);
 }
 
 // `fraction` is normal and below 1 in magnitude, so a subnormal `x` need not be normalized.
 uvec2 productWithFraction(uvec2 x, uvec2 fraction)
 {
-    Parts parts = Parts(shiftLeft(significandOf(x), 11), int(scaleOf(x)));
+    Parts parts = Parts(shiftLeft(significandOf(x), 11), int(scaleOf(x)), false);
     return withSign(isFinite(x) ? roundedProduct(fraction, parts) : magnitude(x), x.y ^ fraction.y);
 }
 
 uvec2 doubled(uvec2 x)
 {
     uvec2 size = magnitude(x);
-    uvec2 result = size.y < UNIT ? shiftLeft(size, 1) : overflowToInfinity(size + uvec2(0, UNIT));
+    uvec2 result = size.y < UNIT ? shiftLeft(size, 1) : size + uvec2(0, UNIT);
+    result = size.y < INFINITE - UNIT ? result : uvec2(0, INFINITE);
     return isFinite(x) ? withSign(result, x.y) : x;
 }
 
@@ -77,7 +77,7 @@ uvec2 scaledDown(uvec2 x, int power)
 uvec2 scaled(uvec2 x, int power)
 {
     Parts parts = normalizedParts(x);
-    int exponent = parts.exponent + clamp(power, -4096, 4096);
+    int exponent = parts.exponent - 9 + clamp(power, -4096, 4096);
     uvec2 result = roundToDouble(shiftRight(parts.significand, 1), 9, 0, exponent);
     return isFinite(x) ? withSign(result, x.y) : x;
 }
@@ -105,9 +105,8 @@ uvec2 quotient(uvec2 a, uvec2 b)
     digits = add(digits, uint(wasShort));
     uint sticky = wasShort ? reduced.x | reduced.y : remainder.x | remainder.y;
 
-    uint excess = digits.y >> 22;
-    int exponent = top.exponent - bottom.exponent + int(excess) + (BIAS - 1);
-    uvec2 result = roundToDouble(digits, excess, sticky, exponent);
+    int exponent = top.exponent - bottom.exponent + (BIAS - 1);
+    uvec2 result = roundToDouble(digits, digits.y >> 22, sticky, exponent);
 
     // A dividend of 0 needs no case of its own: its exponent has made the result 0.
     uint rankA = rank(a), rankB = rank(b), highest = max(rankA, rankB);
@@ -144,7 +143,7 @@ uvec2 squareRoot(uvec2 x)
     // A root is never halfway between two doubles: see on which side of that point it lies.
     bool up = shortfall(shiftLeft(radicand, 54), root | uvec2(1, 0)).y < TOP_BIT;
     uvec2 result = pack(add(shiftRight(root, 1), uint(up)), uint(parts.exponent + BIAS - 2) >> 1);
-    if (x.y >= INFINITE || parts.significand.y == 0)
-        result = uvec2(x.x, x.y >= SIGN && parts.significand.y != 0 ? QUIET_NAN : x.y);
+    if (x.y >= INFINITE || parts.isZero)
+        result = uvec2(x.x, x.y >= SIGN && !parts.isZero ? QUIET_NAN : x.y);
     return result;
 }

@@ -13,8 +13,9 @@ spirv_instruction(set = "GLSL.std.450", id = 80) float nMax(float a, float b);
 
 float F64_FROM_BITS(uvec2 x)
 {
-    uint bits = truncatedFloatBits(x);
-    return finishNarrowing(x, bits + uint((x.x << 3 | (bits & 1)) > TOP_BIT));
+    // Bit 28 is the half. It carries if the bit above it is set, or any below.
+    uint halves = (x.x >> 28) + min(x.x & 0x2fffffffu, 1);
+    return narrowed(x.y, halves >> 1, halves);
 }
 
 uvec2 F64_TO_BITS(float x) { return normalFloatToDouble(x); }

@@ -14,10 +14,10 @@ const float TWO_TO_52 = 4503599627370496.0;
 // vkr_number_constant must give the same pair.
 vec2 F64_FROM_BITS(uvec2 x)
 {
-    float head = finishNarrowing(x, truncatedFloatBits(x));
-    float signedScale = uintBitsToFloat(floatBitsToUint(head) & (SIGN | FLOAT_INFINITE));
-    float excess = float(int(x.x & 0x1fffffffu)) * (-1.0 / TWO_TO_52) * signedScale;
-    return isNormalFloat(head) ? renormalize(head, excess) : vec2(head, 0.0);
+    uint rest = x.x & 0x1fffffffu;
+    float head = narrowed(x.y, x.x >> 29, min(x.x, 1));
+    uint signedScale = isAboveFloats(x.y) ? 0 : floatBitsToUint(head) & (SIGN | FLOAT_INFINITE);
+    return renormalize(head, float(int(rest)) * (-1.0 / TWO_TO_52) * uintBitsToFloat(signedScale));
 }
 
 uvec2 F64_TO_BITS(vec2 a)

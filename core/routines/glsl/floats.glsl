@@ -1,19 +1,18 @@
 // What the two precisions that compute in floats have in common.
 
-// The magnitude of a double as a float's bits, with the fraction cut off. It is right from 2^-126
-// up to 2^128; a larger one gives at least FLOAT_INFINITE.
-uint truncatedFloatBits(uvec2 x)
+bool isAboveFloats(uint high)
 {
-    uint high = min(magnitude(x).y, FLOAT_REBIAS + (255 << 20)) - FLOAT_REBIAS;
-    return shiftLeft(uvec2(x.x, high), 3).y;
+    return (high & ~SIGN) >= FLOAT_REBIAS + (255 << 20);
 }
 
-// Completes those bits for the doubles outside that range.
-float finishNarrowing(uvec2 x, uint bits)
+// The float for a double's high word, and for `lastPlaces` from its low word, which are at most 8.
+// `trace` is below UNIT, and is 0 only if the low word is.
+float narrowed(uint high, uint lastPlaces, uint trace)
 {
-    bits = min(bits, FLOAT_INFINITE);
-    bits = magnitude(x).y < FLOAT_REBIAS + UNIT ? 0 : bits;
-    return floatWithSign(rank(x) > INFINITE ? FLOAT_NAN : bits, x.y);
+    uint size = high & ~SIGN;
+    uint outside = (size | trace) > INFINITE ? FLOAT_NAN : FLOAT_INFINITE;
+    uint bits = size < FLOAT_REBIAS + UNIT ? 0 : (high << 3) - (FLOAT_REBIAS << 3) + lastPlaces;
+    return floatWithSign(isAboveFloats(high) ? outside : bits, high);
 }
 
 uint floatExponentField(float x)

@@ -42,6 +42,14 @@ uvec4 multiplyFull(uvec2 a, uvec2 b)
     return uvec4(low.x, second.x, add(add(multiply(a.y, b.y), first.y), second.y));
 }
 
+// The same if a.y is below 2^31. Its carries then need not wait for each other.
+uvec4 multiplyShort(uvec2 a, uvec2 b)
+{
+    uvec2 low = multiply(a.x, b.x), first = multiply(a.x, b.y), second = multiply(a.y, b.x);
+    uvec2 middle = add(add(second, first.x), low.y);
+    return uvec4(low.x, middle.x, add(add(multiply(a.y, b.y), first.y), middle.y));
+}
+
 bool isZero(uvec2 a)
 {
     return (a.x | a.y) == 0;
