@@ -30,7 +30,7 @@ static const char help[] =
     "  -h, --help                  show this help\n"
     "\n"
     "Examples:\n"
-    "  vkrefit rewrite --spec TILE=16 --spec 3=true in.spv -o out.spv\n"
+    "  vkrefit rewrite --spec TILE=16 --spec 1=true in.spv -o out.spv\n"
     "  vkrefit rewrite --fp64 exact --keep-specs in.spv -o - | spirv-dis\n"
     "  vkrefit rewrite --strip --canonicalize --keep-specs --out-dir small shaders/*.spv\n";
 

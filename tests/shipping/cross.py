@@ -21,7 +21,8 @@ OPTION_SETS = [
 SUITES = ["cli/test_specs.py Values", "cli/test_reflect.py Contents", "cli/test_rewrite.py Options",
           "robustness/test_malformed.py",
           *(f"passes/test_{topic}.py" for topic in
-            ("specialization", "branches", "deduplication", "removal", "debug", "folding"))]
+            ("specialization", "branches", "deduplication", "removal", "debug", "folding",
+             "float_modes"))]
 FILES_PER_CALL = 1000  # Windows limits a command line to 32 KiB
 
 
