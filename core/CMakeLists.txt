@@ -15,6 +15,16 @@ target_compile_definitions(vkrefit_objects PRIVATE VKREFIT_EXPORTS
                            VKREFIT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(vkrefit_objects PRIVATE vkrefit_xxhash)
 
+# Intel's Skylake family decodes slowly around a jump that crosses a 32-byte boundary.
+include(CheckCCompilerFlag)
+if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+    set(align_jumps -Wa,-mbranches-within-32B-boundaries)
+else()
+    set(align_jumps -mbranches-within-32B-boundaries)
+endif()
+check_c_compiler_flag(${align_jumps} VKREFIT_CAN_ALIGN_JUMPS)
+target_compile_options(vkrefit_objects PRIVATE $<$<BOOL:${VKREFIT_CAN_ALIGN_JUMPS}>:${align_jumps}>)
+
 add_library(vkrefit_static STATIC $<TARGET_OBJECTS:vkrefit_objects>)
 add_library(vkrefit_shared SHARED $<TARGET_OBJECTS:vkrefit_objects>)
 set_target_properties(vkrefit_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)

@@ -39,30 +39,31 @@ uint32_t vkrefit_code_features(const void *code, size_t code_size)
     return features;
 }
 
+vkrefit_module *vkr_make_module(vkr_arena *arena, const void *code, size_t size)
+{
+    if (!code && size)
+        vkr_fail(arena, VKREFIT_ERROR_INVALID_ARGUMENT, 0, "the code is NULL");
+    vkrefit_module *module = VKR_NEW_RAW(arena, vkrefit_module, 1);
+    vkr_parse(arena, code, size, &module->ir);
+    if (module->ir.opaque)
+        module->ir.features = vkrefit_code_features(code, size);
+    module->analysis = module->ir.opaque ? NULL : vkr_analyze(&module->ir);
+    module->ir.arena = NULL;
+    return module;
+}
+
 typedef struct parse_job {
     const vkrefit_parse_params *given;
-    vkrefit_parse_params params;
     vkrefit_module *module;
 } parse_job;
-
-static void read_params(vkr_arena *arena, void *argument)
-{
-    parse_job *job = argument;
-    vkr_read_params(arena, &job->params, sizeof job->params, job->given);
-    if (!job->params.code && job->params.code_size)
-        vkr_fail(arena, VKREFIT_ERROR_INVALID_ARGUMENT, 0, "the code is NULL");
-}
 
 static void parse(vkr_arena *arena, void *argument)
 {
     parse_job *job = argument;
-    vkrefit_module *module = job->module = VKR_NEW(arena, vkrefit_module, 1);
-    vkr_parse(arena, job->params.code, job->params.code_size, &module->ir);
-    if (module->ir.opaque)
-        module->ir.features = vkrefit_code_features(job->params.code, job->params.code_size);
-    else
-        module->analysis = vkr_analyze(&module->ir);
-    module->ir.arena = NULL;
+    vkrefit_parse_params params;
+    vkr_read_params(arena, &params, sizeof params, job->given);
+    vkr_arena_open(arena, params.allocator, NULL, 4 * params.code_size + 4096);
+    job->module = vkr_make_module(arena, params.code, params.code_size);
 }
 
 vkrefit_status vkrefit_module_parse(const vkrefit_parse_params *params, vkrefit_module **module,
@@ -70,20 +71,13 @@ vkrefit_status vkrefit_module_parse(const vkrefit_parse_params *params, vkrefit_
 {
     parse_job job = {.given = params};
     vkr_arena arena;
-    *module = NULL;
-    vkr_arena_init(&arena, NULL, 0);
-    vkrefit_status status = vkr_arena_run(&arena, read_params, &job, error);
-    if (status != VKREFIT_OK)
-        return status;
-    vkr_arena_init(&arena, job.params.allocator, 4 * job.params.code_size + 4096);
-    status = vkr_arena_run(&arena, parse, &job, error);
-    if (status != VKREFIT_OK) {
+    vkrefit_status status = vkr_arena_run(&arena, parse, &job, error);
+    if (job.module)
+        job.module->arena = arena;
+    else
         vkr_arena_release(&arena);
-        return status;
-    }
-    job.module->arena = arena;
     *module = job.module;
-    return VKREFIT_OK;
+    return status;
 }
 
 size_t vkrefit_module_footprint(const vkrefit_module *module)

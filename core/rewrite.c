@@ -16,17 +16,16 @@ typedef struct owned_output {
 
 typedef struct rewrite_job {
     const vkrefit_module *module;
+    const void *code; /* where there is no module yet */
+    size_t code_size;
     const vkrefit_rewrite_params *given;
     vkrefit_rewrite_params params;
     owned_output *result;
 } rewrite_job;
 
-static void read_params(vkr_arena *arena, void *argument)
+static void read_params(vkr_arena *arena, rewrite_job *job)
 {
-    rewrite_job *job = argument;
     const vkrefit_rewrite_params *params = &job->params;
-    if (!job->module)
-        vkr_fail(arena, VKREFIT_ERROR_INVALID_ARGUMENT, 0, "the module is NULL");
     vkr_read_params(arena, &job->params, sizeof job->params, job->given);
     if (params->flags >= 2 * VKREFIT_REWRITE_AVOID_SHIFTS ||
         (unsigned)params->fp64 > VKREFIT_FP64_F32 || (unsigned)params->int64 > VKREFIT_INT64_EXACT)
@@ -110,7 +109,7 @@ static void lower(const vkrefit_rewrite_params *params, uint32_t lowered,
     parse_again(&wide, &source);
 
     options.specialization = NULL;
-    options.keep_specs = true;
+    options.keep_specs = options.consumes = true;
     vkr_optimize(arena, vkr_analyze(&source), &options, ir);
     refuse_survivors(ir, options.lowered);
 }
@@ -126,9 +125,8 @@ static void emit(vkr_arena *arena, rewrite_job *job, vkr_ir *ir)
     vkr_emit(ir, &numbering, result->code);
 }
 
-static void rewrite(vkr_arena *arena, void *argument)
+static void rewrite(vkr_arena *arena, rewrite_job *job, bool consumes_module)
 {
-    rewrite_job *job = argument;
     const vkrefit_module *module = job->module;
     const vkrefit_rewrite_params *params = &job->params;
     uint32_t unwanted = (params->fp64 != VKREFIT_FP64_KEEP ? VKREFIT_FEATURE_FLOAT64 : 0u) |
@@ -153,6 +151,7 @@ static void rewrite(vkr_arena *arena, void *argument)
         .lowered = unwanted,
         .keep_specs = !optimizes || (params->flags & VKREFIT_REWRITE_KEEP_SPECS),
         .fold = optimizes,
+        .consumes = consumes_module,
         .prune = optimizes || must_lower,
         .strip = (params->flags & VKREFIT_REWRITE_STRIP) != 0,
         .no_new_unrolling = (params->flags & VKREFIT_REWRITE_NO_NEW_UNROLLING) != 0,
@@ -166,26 +165,50 @@ static void rewrite(vkr_arena *arena, void *argument)
     job->result->output.emulated = lowered;
 }
 
+static void rewrite_module(vkr_arena *arena, void *argument)
+{
+    rewrite_job *job = argument;
+    if (!job->module)
+        vkr_fail(arena, VKREFIT_ERROR_INVALID_ARGUMENT, 0, "the module is NULL");
+    read_params(arena, job);
+    const vkr_arena *source = &job->module->arena;
+    vkr_arena_open(arena, job->params.allocator, source, source->footprint);
+    rewrite(arena, job, false);
+}
+
+static void rewrite_code(vkr_arena *arena, void *argument)
+{
+    rewrite_job *job = argument;
+    read_params(arena, job);
+    vkr_arena_open(arena, job->params.allocator, NULL, 8 * job->code_size + 8192);
+    job->module = vkr_make_module(arena, job->code, job->code_size);
+    rewrite(arena, job, true);
+}
+
+static vkrefit_status run(void (*steps)(vkr_arena *, void *), rewrite_job *job,
+                          vkrefit_output **output, vkrefit_error *error)
+{
+    vkr_arena arena;
+    /* The output is allocated last, so no failure leaves one behind. */
+    vkrefit_status status = vkr_arena_run(&arena, steps, job, error);
+    vkr_arena_release(&arena);
+    *output = job->result ? &job->result->output : NULL;
+    return status;
+}
+
 vkrefit_status vkrefit_module_rewrite(const vkrefit_module *module,
                                       const vkrefit_rewrite_params *params, vkrefit_output **output,
                                       vkrefit_error *error)
 {
-    rewrite_job job = {.module = module, .given = params};
-    vkr_arena arena;
-    *output = NULL;
-    vkr_arena_init(&arena, NULL, 0);
-    vkrefit_status status = vkr_arena_run(&arena, read_params, &job, error);
-    if (status != VKREFIT_OK)
-        return status;
-    vkr_arena_init(&arena, job.params.allocator ? job.params.allocator : &module->arena.allocator,
-                   module->arena.footprint);
-    arena.footprint = module->arena.footprint;
-    /* The output is allocated last, so no failure leaves one behind. */
-    status = vkr_arena_run(&arena, rewrite, &job, error);
-    vkr_arena_release(&arena);
-    if (status == VKREFIT_OK)
-        *output = &job.result->output;
-    return status;
+    return run(rewrite_module, &(rewrite_job){.module = module, .given = params}, output, error);
+}
+
+vkrefit_status vkrefit_code_rewrite(const void *code, size_t code_size,
+                                    const vkrefit_rewrite_params *params, vkrefit_output **output,
+                                    vkrefit_error *error)
+{
+    rewrite_job job = {.code = code, .code_size = code_size, .given = params};
+    return run(rewrite_code, &job, output, error);
 }
 
 void vkrefit_output_destroy(vkrefit_output *output)

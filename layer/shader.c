@@ -70,15 +70,14 @@ static void set_params(struct job *job)
 static vkrefit_module *parse(struct job *job)
 {
     const struct shader *shader = job->shader;
-    vkrefit_module *shared = shader->parsed ? atomic_load(shader->parsed) : NULL;
+    vkrefit_module *shared = atomic_load(shader->parsed);
     if (shared)
         return shared;
     vkrefit_allocator lasting = heap_for_core(&job->device->heap);
-    vkrefit_parse_params params = {sizeof params, shader->code, shader->size,
-                                   shader->parsed ? &lasting : &job->allocator};
+    vkrefit_parse_params params = {sizeof params, shader->code, shader->size, &lasting};
     vkrefit_module *own = NULL;
     vkrefit_module_parse(&params, &own, &job->error);
-    if (!own || !shader->parsed || atomic_compare_exchange_strong(shader->parsed, &shared, own))
+    if (!own || atomic_compare_exchange_strong(shader->parsed, &shared, own))
         return own;
     vkrefit_module_destroy(own);
     return shared;
@@ -94,11 +93,12 @@ static void fail(struct job *job, vkrefit_status status, const char *message)
 static struct rewritten *run(struct job *job)
 {
     struct device *device = job->device;
-    vkrefit_module *module = parse(job);
+    const struct shader *shader = job->shader;
+    const vkrefit_module *module = shader->parsed ? parse(job) : NULL;
     if (module)
         vkrefit_module_rewrite(module, &job->params, &job->output, &job->error);
-    if (!job->shader->parsed)
-        vkrefit_module_destroy(module);
+    else if (!shader->parsed)
+        vkrefit_code_rewrite(shader->code, shader->size, &job->params, &job->output, &job->error);
 
     const vkrefit_output *output = job->output;
     struct rewritten *rewritten = NULL;

@@ -44,29 +44,45 @@ static void release_with_free(void *user, void *memory)
     free(memory);
 }
 
-void vkr_arena_init(vkr_arena *arena, const vkrefit_allocator *allocator, size_t chunk_size)
+static size_t chunk_size_for(size_t expected)
 {
-    *arena = (vkr_arena){
-        .allocator = {NULL, allocate_with_malloc, release_with_free},
-        .chunk_size = chunk_size < MIN_CHUNK   ? MIN_CHUNK
-                      : chunk_size > MAX_CHUNK ? MAX_CHUNK
-                                               : chunk_size,
-    };
-    if (allocator)
-        arena->allocator = *allocator;
+    return expected < MIN_CHUNK ? MIN_CHUNK : expected > MAX_CHUNK ? MAX_CHUNK : expected;
+}
+
+void vkr_arena_open(vkr_arena *arena, const vkrefit_allocator *allocator, const vkr_arena *source,
+                    size_t expected)
+{
+    static const vkrefit_allocator standard = {NULL, allocate_with_malloc, release_with_free};
+    arena->allocator = allocator ? *allocator : source ? source->allocator : standard;
+    arena->source = source;
+    arena->chunk_size = chunk_size_for(expected);
+    if (!arena->allocator.allocate || !arena->allocator.release)
+        vkr_fail(arena, VKREFIT_ERROR_INVALID_ARGUMENT, 0, "the allocator lacks a function");
+}
+
+void vkr_arena_fork(vkr_arena *arena, vkr_arena *second, size_t expected)
+{
+    *second = (vkr_arena){.allocator = arena->allocator,
+                          .source = arena->source,
+                          .fork = arena,
+                          .chunk_size = chunk_size_for(expected),
+                          .error = arena->error,
+                          .exit = arena->exit};
+    arena->fork = second;
 }
 
 void vkr_arena_release(vkr_arena *arena)
 {
     /* The arena may itself live in one of its chunks. */
-    vkr_arena old = *arena;
+    const vkrefit_allocator allocator = arena->allocator;
+    vkr_chunk *chunk = arena->chunks;
     arena->chunks = NULL;
     arena->next = arena->end = NULL;
     arena->footprint = 0;
-    for (vkr_chunk *chunk = old.chunks, *next; chunk; chunk = next) {
+    for (vkr_chunk *next; chunk; chunk = next) {
         next = chunk->next;
         ASAN_UNPOISON_MEMORY_REGION(chunk->bytes, chunk->size);
-        old.allocator.release(old.allocator.user, chunk);
+        allocator.release(allocator.user, chunk);
     }
 }
 
@@ -75,19 +91,16 @@ vkrefit_status vkr_arena_run(vkr_arena *arena, void (*job)(vkr_arena *, void *),
 {
     vkrefit_error unwanted;
     jmp_buf exit;
-    arena->error = error ? error : &unwanted;
+    *arena = (vkr_arena){.error = error ? error : &unwanted, .exit = &exit};
     arena->error->status = VKREFIT_OK;
     arena->error->word_offset = 0;
     arena->error->message[0] = '\0';
-    arena->exit = &exit;
-    if (!setjmp(exit)) {
-        if (!arena->allocator.allocate || !arena->allocator.release)
-            vkr_fail(arena, VKREFIT_ERROR_INVALID_ARGUMENT, 0, "the allocator lacks a function");
+    if (!setjmp(exit))
         job(arena, argument);
-    }
     vkrefit_status status = arena->error->status;
     arena->error = NULL;
     arena->exit = NULL;
+    arena->source = arena->fork = NULL;
     return status;
 }
 
@@ -109,7 +122,9 @@ void vkr_fail(vkr_arena *arena, vkrefit_status status, uint32_t word_offset, con
 
 static char *add_chunk(vkr_arena *arena, uint64_t size)
 {
-    if (arena->footprint + size > VKR_MAX_ARENA_BYTES)
+    uint64_t held = arena->footprint + (arena->source ? arena->source->footprint : 0) +
+                    (arena->fork ? arena->fork->footprint : 0);
+    if (held + size > VKR_MAX_ARENA_BYTES)
         vkr_fail(arena, VKREFIT_ERROR_LIMIT, 0,
                  "the module needs more than the limit of %d MiB of memory",
                  VKR_MAX_ARENA_BYTES >> 20);
@@ -152,8 +167,11 @@ void *vkr_duplicate(vkr_arena *arena, const void *array, size_t count, size_t ca
 void vkr_list_grow(vkr_arena *arena, vkr_list *list, size_t extra)
 {
     size_t capacity = list->count + (extra > list->count ? extra : list->count) + 15;
-    list->items = vkr_duplicate(arena, list->items, list->count, capacity, sizeof *list->items);
+    const uint32_t *old = list->items;
+    list->items = VKR_NEW_RAW(arena, uint32_t, capacity);
     list->capacity = (uint32_t)capacity;
+    if (list->count)
+        memcpy(list->items, old, list->count * sizeof *old);
 }
 
 void vkr_read_params(vkr_arena *arena, void *ours, size_t our_size, const void *theirs)
@@ -168,6 +186,7 @@ void vkr_read_params(vkr_arena *arena, void *ours, size_t our_size, const void *
         if (((const char *)theirs)[at])
             vkr_fail(arena, VKREFIT_ERROR_UNSUPPORTED, 0,
                      "a parameter is set that is newer than this library");
-    memset(ours, 0, our_size);
+    if (their_size < our_size)
+        memset(ours, 0, our_size);
     memcpy(ours, theirs, their_size < our_size ? their_size : our_size);
 }

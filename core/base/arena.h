@@ -23,20 +23,27 @@ typedef struct vkr_arena {
     vkr_chunk *chunks;
     char *next, *end;
     size_t footprint;
+    const struct vkr_arena *source, *fork; /* they count towards the limit too */
     size_t chunk_size;
     vkrefit_error *error;
     jmp_buf *exit;
     bool hides_offsets; /* the module at hand is no longer the one that the caller knows */
 } vkr_arena;
 
-/* A NULL allocator means malloc. `chunk_size` is a guess at what the call will need. */
-void vkr_arena_init(vkr_arena *arena, const vkrefit_allocator *allocator, size_t chunk_size);
-void vkr_arena_release(vkr_arena *arena);
-
-/* Calls `job`, and returns VKREFIT_OK or what it failed with. `error` may be NULL. The arena keeps
- * its memory either way, and may be moved by assignment once this has returned. */
+/* Calls `job` with `arena` made empty, and returns VKREFIT_OK or what it failed with. `error` may
+ * be NULL. The arena keeps its memory either way, and may then be moved by assignment. */
 vkrefit_status vkr_arena_run(vkr_arena *arena, void (*job)(vkr_arena *, void *), void *argument,
                              vkrefit_error *error);
+
+/* A job calls this before it allocates. `source` is NULL, or the arena of the module that it works
+ * on. A NULL allocator means that of `source`, or else malloc. `expected` is a guess in bytes. */
+void vkr_arena_open(vkr_arena *arena, const vkrefit_allocator *allocator, const vkr_arena *source,
+                    size_t expected);
+
+/* Makes a second arena for the same job, with the same limit, that is released on its own. */
+void vkr_arena_fork(vkr_arena *arena, vkr_arena *second, size_t expected);
+
+void vkr_arena_release(vkr_arena *arena);
 
 /* Leaves the job. Control characters in the message, which may quote a shader, become '?'. */
 _Noreturn void vkr_fail(vkr_arena *arena, vkrefit_status status, uint32_t word_offset,

@@ -150,6 +150,12 @@ VKREFIT_API vkrefit_status vkrefit_module_rewrite(const vkrefit_module *module,
                                                   const vkrefit_rewrite_params *params,
                                                   vkrefit_output **output, vkrefit_error *error);
 
+/* Parses and rewrites in one call, for code that is rewritten only once. The bytes are the same,
+ * for less time and memory. Without an allocator in `params`, it uses malloc and free. */
+VKREFIT_API vkrefit_status vkrefit_code_rewrite(const void *code, size_t code_size,
+                                                const vkrefit_rewrite_params *params,
+                                                vkrefit_output **output, vkrefit_error *error);
+
 /* Accepts NULL. */
 VKREFIT_API void vkrefit_output_destroy(vkrefit_output *output);
 

@@ -26,7 +26,7 @@ void vkr_clone(vkr_arena *arena, const vkr_ir *source, vkr_ir *copy)
     *copy = *source;
     copy->arena = arena;
     copy->interned = vkr_copy_interned(arena, source->interned);
-    move_to_capacity(copy, source->count + source->count / 16 + 32);
+    move_to_capacity(copy, vkr_roomy_capacity(source->count));
     if (!copy->alias)
         vkr_start_aliases(copy);
     for (vkr_list *list = copy->sections; list < copy->sections + VKR_SECTION_COUNT; list++) {

@@ -56,11 +56,10 @@ static bool is_repeat(vkr_ir *ir, vkr_id *table, uint32_t mask, vkr_id note)
             return false;
         }
         const uint32_t *other = vkr_words(ir, *slot);
-        if (other[1] == words[1] && other[0] == words[0]) {
-            if (memcmp(other, words, vkr_word_count(ir, note) * sizeof *words) == 0)
-                return true;
-            vkr_spend_words(ir, 1);
-        }
+        if (other[1] == words[1] && other[0] == words[0] &&
+            memcmp(other, words, vkr_word_count(ir, note) * sizeof *words) == 0)
+            return true;
+        vkr_spend_words(ir, 1);
     }
 }
 

@@ -7,6 +7,10 @@
 #include <string.h>
 #include <xxhash.h>
 
+enum {
+    FREE_PROBES = 16
+};
+
 typedef struct slot {
     uint32_t hash;
     vkr_id id;
@@ -27,7 +31,7 @@ typedef struct sorted_note {
 void vkr_expect_interned(vkr_ir *ir, uint32_t count)
 {
     uint32_t size = 32;
-    while (size < count + count / 2)
+    while (size < 2 * count)
         size *= 2;
     ir->interned = VKR_NEW(ir->arena, vkr_intern_table, 1);
     ir->interned->slots = VKR_NEW(ir->arena, slot, size);
@@ -139,26 +143,33 @@ VKR_OUT_OF_LINE static uint32_t hash_notes(const vkr_ir *ir, vkr_id id)
 
 /* Most types and constants fit in this: the first word, and the others but for the result. */
 typedef struct short_key {
-    uint32_t words[4];
+    uint64_t halves[2];
 } short_key;
 
 static inline bool has_short_key(const vkr_inst *inst)
 {
-    return inst->words[0] >> SpvWordCountShift <= 5;
+    return inst->words[0] >> SpvWordCountShift <= 4;
+}
+
+/* Without branches; the alias of 0 is 0. */
+static inline uint32_t key_word(const vkr_ir *ir, uint32_t word, bool is_there, bool is_id)
+{
+    uint32_t id = word & (0u - is_id);
+    return ((word & (0u - is_there)) ^ id) | ir->alias[id];
 }
 
 static inline short_key short_key_of(const vkr_ir *ir, const vkr_inst *inst)
 {
-    uint32_t count = inst->words[0] >> SpvWordCountShift;
-    const uint32_t at[] = {inst->flags & VKR_HAS_TYPE ? 1 : 2, 3, 4};
-    short_key key = {{inst->words[0]}};
-    for (uint32_t i = 0; i < VKR_COUNT_OF(at); i++) {
-        /* Without branches; the alias of 0 is 0. */
-        uint32_t word = inst->words[at[i]] & (0u - (at[i] < count));
-        uint32_t id = word & (0u - (inst->id_mask >> at[i] & 1));
-        key.words[1 + i] = (word ^ id) | ir->alias[id];
-    }
-    return key;
+    const uint32_t *words = inst->words, count = words[0] >> SpvWordCountShift;
+    uint32_t first =
+        key_word(ir, words[2 - (inst->flags & VKR_HAS_TYPE)], count > 2, inst->id_mask & 6);
+    uint32_t second = key_word(ir, words[3], count > 3, inst->id_mask & 8);
+    return (short_key){{words[0], first | (uint64_t)second << 32}};
+}
+
+static inline uint32_t hash_short_key(short_key key)
+{
+    return (uint32_t)XXH3_64bits(&key, sizeof key);
 }
 
 VKR_OUT_OF_LINE static uint32_t hash_long_key(vkr_ir *ir, const vkr_inst *inst)
@@ -180,12 +191,12 @@ VKR_OUT_OF_LINE static bool equals_in_full(vkr_ir *ir, const vkr_inst *inst, vkr
 }
 
 /* The slot of what equals `inst` with the notes of `id`, or the empty one where that belongs. */
-static slot *find(vkr_ir *ir, const vkr_inst *inst, vkr_id id)
+VKR_OUT_OF_LINE static slot *find(vkr_ir *ir, const vkr_inst *inst, vkr_id id)
 {
     vkr_intern_table *table = table_of(ir);
     bool is_short = has_short_key(inst), has_notes = ir->notes[id] != 0;
     short_key key = short_key_of(ir, inst);
-    uint32_t hash = is_short ? (uint32_t)XXH3_64bits(&key, sizeof key) : hash_long_key(ir, inst);
+    uint32_t hash = is_short ? hash_short_key(key) : hash_long_key(ir, inst);
     hash += has_notes ? hash_notes(ir, id) : 0;
     for (uint32_t at = hash;; at++) {
         slot *candidate = &table->slots[at & table->mask];
@@ -193,6 +204,9 @@ static slot *find(vkr_ir *ir, const vkr_inst *inst, vkr_id id)
             candidate->hash = hash;
             return candidate;
         }
+        /* The hash has no secret, so a module could be made to crowd one part of the table. */
+        if (at - hash >= FREE_PROBES)
+            vkr_spend_words(ir, 1);
         if (candidate->hash != hash)
             continue;
         short_key other = short_key_of(ir, &ir->insts[candidate->id]);
@@ -226,9 +240,29 @@ static inline void occupy(vkr_ir *ir, slot *empty, vkr_id id)
         grow(ir, ir->interned);
 }
 
+/* As `find`, for the usual case: short, without notes, and like nothing before it. Else NULL. */
+static inline slot *find_quickly(const vkr_ir *ir, vkr_id id)
+{
+    const vkr_intern_table *table = ir->interned;
+    if (!table || ir->notes[id] || !has_short_key(&ir->insts[id]))
+        return NULL;
+    uint32_t hash = hash_short_key(short_key_of(ir, &ir->insts[id]));
+    for (uint32_t at = hash;; at++) {
+        slot *candidate = &table->slots[at & table->mask];
+        if (!candidate->id) {
+            candidate->hash = hash;
+            return candidate;
+        }
+        if (candidate->hash == hash || at - hash == FREE_PROBES)
+            return NULL;
+    }
+}
+
 vkr_id vkr_find_twin(vkr_ir *ir, vkr_id id)
 {
-    slot *found = find(ir, &ir->insts[id], id);
+    slot *found = find_quickly(ir, id);
+    if (!found)
+        found = find(ir, &ir->insts[id], id);
     if (found->id)
         return found->id;
     occupy(ir, found, id);

@@ -134,6 +134,12 @@ typedef struct vkr_ir {
     const char *opaque;
 } vkr_ir;
 
+/* Enough for what the optimizer adds to most modules. */
+static inline uint32_t vkr_roomy_capacity(uint32_t count)
+{
+    return count + count / 16 + 32;
+}
+
 static inline SpvOp vkr_op(const vkr_ir *ir, vkr_id id)
 {
     return (SpvOp)ir->insts[id].op;

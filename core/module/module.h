@@ -12,4 +12,7 @@ struct vkrefit_module {
     const vkr_analysis *analysis;
 };
 
+/* The caller fills in the module's `arena`, if it is to outlive the job. */
+vkrefit_module *vkr_make_module(vkr_arena *arena, const void *code, size_t size);
+
 #endif

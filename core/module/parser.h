@@ -12,7 +12,8 @@ typedef struct vkr_parser {
     /* The instructions that need a look after the scan, and then the count of all. */
     vkr_id *landmarks;
     const vkr_id *code_landmarks; /* those from the first function on */
-    /* Until a landmark is read, it has here the mask of its operands that are not yet renumbered. */
+    /* Until a landmark is read, it has here the mask of its operands that are not yet renumbered.
+     */
     uint32_t *position;
     vkr_id first_function; /* where the declarations end */
     vkr_function *functions;

@@ -205,7 +205,8 @@ static void scan_notes(vkr_parser *p, cursor *at, vkr_section section)
     for (;; inst++) {
         uint32_t length = words[0] >> SpvWordCountShift;
         const vkr_op_info *info = vkr_op_lookup(words[0] & SpvOpCodeMask);
-        if (info->section != section || info->id_mask != VKR_FIRST_WORD || !vkr_is_plain(info, words, length))
+        if (info->section != section || info->id_mask != VKR_FIRST_WORD ||
+            !vkr_is_plain(info, words, length))
             break;
         start_instruction(inst, words, info, VKR_FIRST_WORD);
         words += length;
@@ -266,11 +267,12 @@ static bool scan_declarations(vkr_parser *p, cursor *at)
 bool vkr_scan(vkr_parser *p)
 {
     vkr_ir *ir = p->ir;
-    ir->count = ir->capacity = ir->parsed_count = count_instructions(p);
-    ir->insts = VKR_NEW_RAW(ir->arena, vkr_inst, ir->count);
+    ir->count = ir->parsed_count = count_instructions(p);
+    ir->capacity = vkr_roomy_capacity(ir->count);
+    ir->insts = VKR_NEW_RAW(ir->arena, vkr_inst, ir->capacity);
     ir->insts[0] = vkr_nothing;
     ir->position = p->position = VKR_NEW(ir->arena, uint32_t, ir->count);
-    p->landmarks = VKR_NEW_RAW(ir->arena, vkr_id, ir->count);
+    p->landmarks = VKR_NEW_RAW(ir->arena, vkr_id, ir->capacity);
     p->map = vkr_make_number_map(ir->arena, p->words[VKR_BOUND_WORD], ir->input_words);
 
     cursor at = {p->words + VKR_HEADER_WORDS, 1, p->landmarks, VKR_TAG_GLOBAL};

@@ -7,7 +7,11 @@ void vkr_optimize(vkr_arena *arena, const vkr_analysis *analysis,
 {
     const vkr_ir *source = &analysis->ir;
     vkr_optimizer opt = {.analysis = analysis, .locals = &analysis->locals, .options = *options};
-    vkr_clone(arena, source, &opt.ir);
+    if (options->consumes)
+        opt.ir = *source;
+    else
+        vkr_clone(arena, source, &opt.ir);
+    opt.ir.arena = arena;
     opt.ir.drops_names = options->strip;
     opt.flow = VKR_NEW(arena, vkr_flow, source->block_count);
     opt.needs_count = opt.ir.capacity;

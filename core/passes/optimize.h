@@ -15,6 +15,7 @@ typedef struct vkr_optimize_options {
     bool fold;  /* values, local variables and branches */
     bool prune; /* what nothing uses */
     bool strip;
+    bool consumes; /* the module is not used again, so its memory need not be copied */
     bool no_new_unrolling;
 } vkr_optimize_options;
 

@@ -23,9 +23,8 @@ uint64_t vkr_specialized_bits(const vkr_reflector *r, vkr_id constant)
     return vkr_scalar_bits(ir, ir->alias ? ir->alias[constant] : constant, &bits) ? bits : 0;
 }
 
-static void read_params(vkr_arena *arena, void *argument)
+static void read_params(vkr_arena *arena, reflect_job *job)
 {
-    reflect_job *job = argument;
     vkrefit_reflect_params *params = &job->reflector.params;
     if (!job->module)
         vkr_fail(arena, VKREFIT_ERROR_INVALID_ARGUMENT, 0, "the module is NULL");
@@ -37,9 +36,8 @@ static void read_params(vkr_arena *arena, void *argument)
                  job->module->ir.opaque);
 }
 
-static void describe_module(vkr_arena *scratch, void *argument)
+static void describe_module(vkr_arena *scratch, reflect_job *job)
 {
-    reflect_job *job = argument;
     vkr_reflector *r = &job->reflector;
     bool constants_only = r->params.flags & VKREFIT_REFLECT_CONSTANTS_ONLY;
     r->ir = job->module->ir;
@@ -68,17 +66,20 @@ static void describe_module(vkr_arena *scratch, void *argument)
     vkr_reflect_usage(r);
 }
 
-/* Either arena can end the job. They share the error, and the caller releases both. */
 static void reflect(vkr_arena *lasting, void *argument)
 {
     reflect_job *job = argument;
+    read_params(lasting, job);
+    const vkr_arena *source = &job->module->arena;
+    vkr_arena_open(lasting, job->reflector.params.allocator, source, source->footprint / 4);
+    vkr_arena_fork(lasting, &job->scratch, source->footprint);
     vkrefit_reflection *result = &VKR_NEW(lasting, owned_reflection, 1)->reflection;
     result->entry_points = VKR_NEW(lasting, const vkrefit_entry_point *, 0);
     result->variables = VKR_NEW(lasting, const vkrefit_variable *, 0);
     result->functions = VKR_NEW(lasting, const vkrefit_function *, 0);
     job->reflector.result = result;
     job->reflector.lasting = lasting;
-    vkr_arena_run(&job->scratch, describe_module, job, lasting->error);
+    describe_module(&job->scratch, job);
 }
 
 vkrefit_status vkrefit_module_reflect(const vkrefit_module *module,
@@ -88,16 +89,7 @@ vkrefit_status vkrefit_module_reflect(const vkrefit_module *module,
     reflect_job job = {.module = module, .given = params};
     vkr_arena lasting;
     *reflection = NULL;
-    vkr_arena_init(&lasting, NULL, 0);
-    vkrefit_status status = vkr_arena_run(&lasting, read_params, &job, error);
-    if (status != VKREFIT_OK)
-        return status;
-
-    const vkrefit_allocator *allocator = job.reflector.params.allocator;
-    allocator = allocator ? allocator : &module->arena.allocator;
-    vkr_arena_init(&lasting, allocator, module->arena.footprint / 4);
-    vkr_arena_init(&job.scratch, allocator, module->arena.footprint);
-    status = vkr_arena_run(&lasting, reflect, &job, error);
+    vkrefit_status status = vkr_arena_run(&lasting, reflect, &job, error);
     vkr_arena_release(&job.scratch);
     if (status != VKREFIT_OK) {
         vkr_arena_release(&lasting);

@@ -143,6 +143,16 @@ static void test_errors_have_status_offset_and_message(void **state)
     assert_int_equal(error.word_offset, SECOND_INSTRUCTION);
     assert_true(*error.message);
 
+    vkrefit_output *output = (vkrefit_output *)&error;
+    assert_int_equal(vkrefit_code_rewrite(code, cut.code_size, &variants[0], &output, &error),
+                     VKREFIT_ERROR_INVALID_MODULE);
+    assert_null(output);
+    assert_int_equal(error.word_offset, SECOND_INSTRUCTION);
+    assert_int_equal(vkrefit_code_rewrite(NULL, code_size, &variants[0], &output, NULL),
+                     VKREFIT_ERROR_INVALID_ARGUMENT);
+    assert_int_equal(vkrefit_code_rewrite(code, code_size, NULL, &output, NULL),
+                     VKREFIT_ERROR_INVALID_ARGUMENT);
+
     module = parse(code, NULL);
     vkrefit_reflect_params params = {.struct_size = sizeof params, .entry_point = "no\nsuch"};
     vkrefit_reflection *reflection = (vkrefit_reflection *)&error;
@@ -240,7 +250,7 @@ static const vkrefit_allocator *open_heap(heap *opened, unsigned failing_call)
 }
 
 /* A parse and then a rewrite or, past the variants, a reflection. */
-static vkrefit_status run_on(const vkrefit_allocator *allocator, size_t variant)
+static vkrefit_status run_in_two_calls(const vkrefit_allocator *allocator, size_t variant)
 {
     vkrefit_module *module;
     vkrefit_output *output = NULL;
@@ -257,21 +267,39 @@ static vkrefit_status run_on(const vkrefit_allocator *allocator, size_t variant)
     return status;
 }
 
+static vkrefit_status run_in_one_call(const vkrefit_allocator *allocator, size_t variant)
+{
+    vkrefit_rewrite_params params = variants[variant];
+    params.allocator = allocator;
+    vkrefit_output *output;
+    vkrefit_status status = vkrefit_code_rewrite(code, code_size, &params, &output, NULL);
+    assert_int_equal(status == VKREFIT_OK, is_expected(output, variant));
+    return status;
+}
+
+static void fail_each_allocation(vkrefit_status (*run)(const vkrefit_allocator *, size_t),
+                                 size_t variant)
+{
+    heap counted;
+    for (unsigned failing = 1;; failing++) {
+        vkrefit_status status = run(open_heap(&counted, failing), variant);
+        assert_int_equal(counted.live, 0);
+        assert_int_equal(status,
+                         counted.calls < failing ? VKREFIT_OK : VKREFIT_ERROR_OUT_OF_MEMORY);
+        if (status == VKREFIT_OK)
+            break;
+    }
+    assert_true(counted.calls > 1);
+}
+
 static void test_each_allocation_can_fail(void **state)
 {
     (void)state;
-    for (size_t variant = 0; variant <= COUNT_OF(variants); variant++) {
-        heap counted;
-        for (unsigned failing = 1;; failing++) {
-            vkrefit_status status = run_on(open_heap(&counted, failing), variant);
-            assert_int_equal(counted.live, 0);
-            assert_int_equal(status,
-                             counted.calls < failing ? VKREFIT_OK : VKREFIT_ERROR_OUT_OF_MEMORY);
-            if (status == VKREFIT_OK)
-                break;
-        }
-        assert_true(counted.calls > 1);
+    for (size_t variant = 0; variant < COUNT_OF(variants); variant++) {
+        fail_each_allocation(run_in_two_calls, variant);
+        fail_each_allocation(run_in_one_call, variant);
     }
+    fail_each_allocation(run_in_two_calls, COUNT_OF(variants));
 }
 
 static void test_a_call_may_have_its_own_allocator(void **state)

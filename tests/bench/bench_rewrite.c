@@ -16,7 +16,7 @@
 
 enum {
     ROUNDS = 9,
-    SLOW_ROUNDS = 5
+    SLICES = 40
 };
 
 static const char table[] = "Rewriting";
@@ -29,14 +29,19 @@ static void *our_analyze(const uint32_t *words, size_t size)
     return module;
 }
 
+static size_t size_of(vkrefit_output *output)
+{
+    size_t size = output ? output->code_size : 0;
+    vkrefit_output_destroy(output);
+    return size;
+}
+
 static size_t our_specialize(const void *module)
 {
     vkrefit_rewrite_params params = {.struct_size = sizeof params};
     vkrefit_output *output;
     vkrefit_module_rewrite(module, &params, &output, NULL);
-    size_t size = output ? output->code_size : 0;
-    vkrefit_output_destroy(output);
-    return size;
+    return size_of(output);
 }
 
 static void our_release(void *module)
@@ -48,6 +53,9 @@ static const bench_peer ours = {"vkrefit", our_analyze, our_specialize, our_rele
 
 static size_t run_whole(const bench_peer *peer, const corpus_module *module)
 {
+    if (peer == &ours)
+        return size_of(
+            rewrite_once(module->words, module->size, (vkrefit_rewrite_params){0}, NULL));
     void *analysis = peer->analyze(module->words, module->size);
     if (!analysis)
         return 0;
@@ -140,23 +148,24 @@ static void compare(double (*time)(const bench_peer *, const corpus *), const be
                 bench_median(their_seconds, ROUNDS));
 }
 
-/* spirv-opt makes one pass, in slices, with a whole pass of ours after each. */
+/* spirv-opt makes one pass, in slices, with a whole pass of ours after each. The machine's speed
+ * changes within a second, so the slices are short, and both sides count with their mean. */
 static void compare_with_spirv_opt(const corpus *modules)
 {
 #if HAVE_SPIRV_OPT
-    double our_seconds[SLOW_ROUNDS], their_seconds = 0;
-    for (size_t round = 0; round < SLOW_ROUNDS; round++) {
+    double our_seconds = 0, their_seconds = 0;
+    for (size_t slice = 0; slice < SLICES; slice++) {
         double start = bench_cpu_seconds();
-        for (size_t i = round; i < modules->count; i += SLOW_ROUNDS)
+        for (size_t i = slice; i < modules->count; i += SLICES)
             spvBinaryDestroy(
                 spirv_opt_specialize(modules->modules[i].words, modules->modules[i].size));
         their_seconds += bench_cpu_seconds() - start;
-        our_seconds[round] = time_whole(&ours, modules);
+        our_seconds += time_whole(&ours, modules) / SLICES;
     }
     print_speed(
         (bench_result){
             .measure = "Parse and rewrite", .peer = "spirv-opt", .must = ">=60", .aim = ">=100"},
-        modules, bench_median(our_seconds, SLOW_ROUNDS), their_seconds);
+        modules, our_seconds, their_seconds);
 #else
     warnx("%s: spirv-opt is left out, as this SPIRV-Tools has no C interface to it", modules->name);
 #endif

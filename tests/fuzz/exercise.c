@@ -15,7 +15,7 @@ enum {
 
 typedef struct choices {
     uint32_t flags : 4, fp64 : 2, int64 : 1;
-    uint32_t by_name : 1, by_stage : 1, specialize : 1, misfit : 4, seed : 16;
+    uint32_t by_name : 1, by_stage : 1, specialize : 1, misfit : 4, seed : 16, twice : 2;
 } choices;
 
 typedef struct request {
@@ -79,6 +79,19 @@ static bool prepare(request *r, const uint8_t *bytes, size_t size)
     return r->module;
 }
 
+static void check_one_call(const uint8_t *bytes, size_t size, const vkrefit_rewrite_params *params,
+                           const vkrefit_output *expected)
+{
+    vkrefit_output *output;
+    REQUIRE(vkrefit_code_rewrite(bytes, size, params, &output, NULL) == VKREFIT_OK);
+    /* An input that comes back as it was has the options in its header here. */
+    size_t header = HEADER_WORDS * 4;
+    REQUIRE(output->code_size == expected->code_size &&
+            !memcmp(output->code + HEADER_WORDS, expected->code + HEADER_WORDS,
+                    output->code_size - header));
+    vkrefit_output_destroy(output);
+}
+
 vkrefit_output *exercise_rewrite(const uint8_t *bytes, size_t size)
 {
     request r = {0};
@@ -100,6 +113,8 @@ vkrefit_output *exercise_rewrite(const uint8_t *bytes, size_t size)
     vkrefit_status status = vkrefit_module_rewrite(r.module, &params, &output, &error);
     vkrefit_module_destroy(r.module);
     check_outcome(status, output, &error);
+    if (output && r.chosen.twice == 1)
+        check_one_call(bytes, size, &params, output);
     if (output) {
         uint32_t left = vkrefit_code_features(output->code, output->code_size);
         REQUIRE(params.fp64 == VKREFIT_FP64_KEEP || !(left & VKREFIT_FEATURE_FLOAT64));
