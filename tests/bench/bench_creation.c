@@ -96,18 +96,21 @@ int main(int argc, char **argv)
         test_fail("usage: bench_creation LIBGGML_VULKAN");
     corpus modules = corpus_load(argv[1], 1);
     keep_a_sample(&modules);
-    double best[2][MOST_MODULES], total[2] = {0};
+    double best[2][MOST_MODULES], total[2] = {0}, worst = 0;
     for (int round = 0; round < ROUNDS; round++)
         run_round(&modules, round, best);
     for (size_t i = 0; i < 2 * modules.count; i++)
         total[i % 2] += best[i % 2][i / 2] * 1000 / (double)modules.count;
+    for (size_t i = 0; i < modules.count; i++)
+        if (best[1][i] / best[0][i] > worst)
+            worst = best[1][i] / best[0][i];
 
     const char *driver = getenv("TEST_DRIVER");
     char measure[100], detail[100];
     snprintf(measure, sizeof measure, "Pipeline creation without doubles, %s",
              driver && strstr(driver, "swiftshader") ? "SwiftShader" : "lavapipe");
-    snprintf(detail, sizeof detail, "%zu ggml shaders: %.3f against %.3f ms each", modules.count,
-             total[1], total[0]);
+    snprintf(detail, sizeof detail, "%zu ggml shaders: %.3f against %.3f ms each; the worst %.2f",
+             modules.count, total[1], total[0], worst);
     bench_row(&(bench_result){"Rewriting", measure, "the driver alone", total[1] / total[0],
                               "times the time", "<=1.02", "<=1", detail});
     corpus_free(&modules);
