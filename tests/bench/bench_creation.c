@@ -10,7 +10,7 @@
 #include <string.h>
 
 enum {
-    ROUNDS = 7,
+    ROUNDS = 24,
     MOST_MODULES = 24,
     LARGEST_MODULE = 16 << 10,
 };
