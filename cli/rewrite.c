@@ -24,6 +24,7 @@ static const char help[] =
     "      --int64 MODE            64-bit integers: keep (default) or exact\n"
     "      --khr-addresses         emulation may add SPV_KHR_physical_storage_buffer\n"
     "      --avoid-shifts          emulate without shifts, which SwiftShader does slowly\n"
+    "      --wrap-arithmetic       emulate in a shape that lavapipe compiles sooner\n"
     "      --strip                 drop debug information\n"
     "      --canonicalize          number IDs by content, for compression and comparison\n"
     "      --stats                 print sizes before and after on standard error\n"
@@ -53,6 +54,7 @@ static const struct option options[] = {
     {"canonicalize", no_argument, NULL, OPTION_FLAG | VKREFIT_REWRITE_CANONICALIZE},
     {"khr-addresses", no_argument, NULL, OPTION_FLAG | VKREFIT_REWRITE_KHR_ADDRESSES},
     {"avoid-shifts", no_argument, NULL, OPTION_FLAG | VKREFIT_REWRITE_AVOID_SHIFTS},
+    {"wrap-arithmetic", no_argument, NULL, OPTION_FLAG | VKREFIT_REWRITE_WRAP_ARITHMETIC},
     {"fp64", required_argument, NULL, OPTION_FP64},
     {"int64", required_argument, NULL, OPTION_INT64},
     {"stats", no_argument, NULL, OPTION_STATS},

@@ -27,7 +27,7 @@ static void read_params(vkr_arena *arena, rewrite_job *job)
 {
     const vkrefit_rewrite_params *params = &job->params;
     vkr_read_params(arena, &job->params, sizeof job->params, job->given);
-    if (params->flags >= 2 * VKREFIT_REWRITE_AVOID_SHIFTS ||
+    if (params->flags >= 2 * VKREFIT_REWRITE_WRAP_ARITHMETIC ||
         (unsigned)params->fp64 > VKREFIT_FP64_F32 || (unsigned)params->int64 > VKREFIT_INT64_EXACT)
         vkr_fail(arena, VKREFIT_ERROR_INVALID_ARGUMENT, 0,
                  "flags, fp64 or int64 has an unknown value");
@@ -97,6 +97,7 @@ static void lower(const vkrefit_rewrite_params *params, uint32_t lowered,
         .int64 = lowered & VKREFIT_FEATURE_INT64 ? params->int64 : VKREFIT_INT64_KEEP,
         .has_khr_addresses = (params->flags & VKREFIT_REWRITE_KHR_ADDRESSES) != 0,
         .avoids_shifts = (params->flags & VKREFIT_REWRITE_AVOID_SHIFTS) != 0,
+        .wraps_arithmetic = (params->flags & VKREFIT_REWRITE_WRAP_ARITHMETIC) != 0,
     };
     vkr_ir source, wide;
     arena->hides_offsets = true;

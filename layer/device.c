@@ -26,6 +26,9 @@ static uint32_t flags_for(const struct instance *instance,
     /* SwiftShader's code generator for x86. Its other one, LLVM, shifts all lanes at once. */
     if (strstr(properties->deviceName, "(Subzero)"))
         flags |= VKREFIT_REWRITE_AVOID_SHIFTS;
+    if (properties->vendorID == VK_VENDOR_ID_MESA &&
+        properties->deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU)
+        flags |= VKREFIT_REWRITE_WRAP_ARITHMETIC;
     return flags;
 }
 

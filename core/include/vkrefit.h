@@ -122,6 +122,9 @@ typedef enum vkrefit_rewrite_flag {
     /* Emulation multiplies where it would shift. The results are the same, and the code is longer:
      * it is for drivers that shift one lane at a time, as SwiftShader does on x86. */
     VKREFIT_REWRITE_AVOID_SHIFTS = 1 << 6,
+    /* Emulation puts the arithmetic before a barrier into a loop that runs once. lavapipe compiles
+     * that far sooner; a GPU may need more registers for it. */
+    VKREFIT_REWRITE_WRAP_ARITHMETIC = 1 << 7,
 } vkrefit_rewrite_flag;
 
 typedef struct vkrefit_rewrite_params {

@@ -9,6 +9,9 @@ enum {
     MAX_UNROLLED_COST = 30,
     LARGE_MODULE_COST = 64,
     MAX_UNROLLED_COST_IF_LARGE = 9,
+    /* Below this, the loop costs more in run time than it saves in compiling. */
+    MIN_WRAPPED_RESULTS = 64,
+    RESULTS_PER_CALL = 16, /* a guess */
 };
 
 static vkr_id pick(vkrl_context *c, vkr_scalar_op less, vkr_id a, vkr_id b, bool wants_less)
@@ -164,6 +167,25 @@ vkrl_numbers vkrl_batch(vkrl_context *c, uint32_t op, const vkr_id *rows, uint32
     for (uint32_t i = 0; i < count; i++)
         numbers.at[i] = compute_row(c, op, rows + (size_t)i * arity, arity);
     return numbers;
+}
+
+/* lavapipe's barriers suspend a coroutine. LLVM then copies all the arithmetic behind each value
+ * that outlives one, in time that grows with the square of it, unless the value left a loop. */
+vkr_id vkrl_start_of_wrapping(const vkrl_context *c, vkr_id first, vkr_id barrier)
+{
+    vkr_id start = barrier;
+    uint64_t results = 0;
+    for (vkr_id id = first; c->options->wraps_arithmetic && id < barrier; id++) {
+        SpvOp op = vkr_op(c->source, id);
+        bool computes = (op >= SpvOpIAdd && op <= SpvOpDot) || op == SpvOpExtInst;
+        if (op == SpvOpFunctionCall)
+            results += RESULTS_PER_CALL;
+        else if (computes && vkrl_has_wide_type(c, id))
+            results += vkrl_value_layout(c, id)->cells;
+        if (results && start == barrier)
+            start = id;
+    }
+    return results >= MIN_WRAPPED_RESULTS ? start : barrier;
 }
 
 static vkrl_numbers apply(vkrl_context *c, uint32_t op, const vkrl_numbers *operands,

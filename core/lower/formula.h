@@ -27,6 +27,10 @@ vkr_id vkrl_compute(vkrl_context *c, uint32_t op, vkr_id a, vkr_id b);
 vkrl_numbers vkrl_batch(vkrl_context *c, uint32_t op, const vkr_id *rows, uint32_t count,
                         uint32_t arity);
 
+/* For VKREFIT_REWRITE_WRAP_ARITHMETIC: which of the source instructions from `first` up to
+ * `barrier` is the first to go into the loop. `barrier`, if they need none. */
+vkr_id vkrl_start_of_wrapping(const vkrl_context *c, vkr_id first, vkr_id barrier);
+
 vkrl_numbers vkrl_single(vkr_id number);
 /* A double that is a small whole number. */
 vkrl_numbers vkrl_real(vkrl_context *c, double value);

@@ -1,5 +1,6 @@
 /* Walks the blocks of each function, and lowers what depends on their shape: phis and branches.
  * Lowering may end a source block in another output block than it began in. */
+#include "lower/formula.h"
 #include "lower/instance.h"
 #include "lower/instructions.h"
 
@@ -14,6 +15,7 @@ typedef struct phi_part {
 
 typedef struct walker {
     vkrl_context *c;
+    vkr_id first_label;  /* of the source block's output */
     vkr_id *last_labels; /* by block */
     phi_part *phis;
     uint32_t phi_count, phi_capacity;
@@ -162,11 +164,26 @@ static void end_block(walker *w, uint32_t index)
     }
 }
 
+/* A sampled image may be used only in the block that makes it. */
+static void remake_sampled_images(vkrl_context *c, vkr_id user)
+{
+    VKR_EACH_ID_OPERAND (at, c->source, user) {
+        if (vkr_op(c->source, at.id) != SpvOpSampledImage)
+            continue;
+        vkr_id output = c->entries[at.id].output = vkr_reserve(c->out);
+        vkrl_copy(c, at.id);
+        if (vkrl_is_decorated(c, at.id, SpvDecorationNonUniform))
+            vkr_decorate(c->out, output, VKR_NO_MEMBER, VKR_WORDS(SpvDecorationNonUniform));
+    }
+}
+
 static void lower_within_block(walker *w, vkr_id id)
 {
     vkrl_context *c = w->c;
     SpvOp op = vkr_op(c->source, id);
     c->at = id;
+    if (c->label != w->first_label)
+        remake_sampled_images(c, id);
     if (op == SpvOpPhi)
         begin_phi(w, id);
     else if (op == SpvOpFunctionCall)
@@ -178,6 +195,27 @@ static void lower_within_block(walker *w, vkr_id id)
         c->epoch++;
 }
 
+/* Lowers from `id` through the next barrier, or up to `end`. Returns what follows. */
+static vkr_id lower_to_barrier(walker *w, vkr_id id, vkr_id end)
+{
+    vkrl_context *c = w->c;
+    vkr_id barrier = id;
+    while (barrier < end && vkr_op(c->source, barrier) != SpvOpControlBarrier)
+        barrier++;
+    vkr_id wrapped = barrier < end ? vkrl_start_of_wrapping(c, id, barrier) : end;
+    for (; id < wrapped; id++)
+        lower_within_block(w, id);
+    if (id < barrier) {
+        vkrl_loop loop = vkrl_begin_loop(c, c->one);
+        for (; id < barrier; id++)
+            lower_within_block(w, id);
+        vkrl_end_loop(c, &loop);
+    }
+    if (id < end)
+        lower_within_block(w, id++);
+    return id;
+}
+
 static void lower_block(walker *w, uint32_t index, bool is_first)
 {
     vkrl_context *c = w->c;
@@ -185,6 +223,7 @@ static void lower_block(walker *w, uint32_t index, bool is_first)
     vkr_id end = block->terminator - (block->merge != 0);
     vkr_id id = block->label + 1;
     vkrl_begin_block(c, c->entries[block->label].output);
+    w->first_label = c->label;
     c->loop_merge = block->continue_target ? end : 0;
     c->epoch++;
     if (is_first) {
@@ -195,8 +234,8 @@ static void lower_block(walker *w, uint32_t index, bool is_first)
             lower_within_block(w, id);
         vkrl_unpack_parameters(c);
     }
-    for (; id < end; id++)
-        lower_within_block(w, id);
+    while (id < end)
+        id = lower_to_barrier(w, id, end);
     end_block(w, index);
 }
 

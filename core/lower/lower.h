@@ -8,6 +8,7 @@ typedef struct vkr_lower_options {
     vkrefit_int64 int64;    /* KEEP if it has no 64-bit integers */
     bool has_khr_addresses; /* VKREFIT_REWRITE_KHR_ADDRESSES */
     bool avoids_shifts;     /* VKREFIT_REWRITE_AVOID_SHIFTS */
+    bool wraps_arithmetic;  /* VKREFIT_REWRITE_WRAP_ARITHMETIC */
 } vkr_lower_options;
 
 /* Makes `out`, a clone of `source`, into a module whose code, variables and entry points do not

@@ -15,6 +15,7 @@ EMBED, HEADERS = sys.argv[1:3]
 PRECISIONS = ("exact", "fast", "f32")
 FLOAT_STEP = r"(%\w+) = Op(?:FAdd|FSub|FMul|FDiv|ExtInst \S+ \S+ Fma)"
 EVERY_KIND = "x[0] = sqrt(x[1] + x[2] * x[3]) / (x[4] + x[5] * x[6]) + floor(x[7]);"
+TURN = "dvec2 turn(dvec2 v) { return dvec2(v.y, v.x + v.y); }"
 
 
 @functools.cache
@@ -133,6 +134,48 @@ class Variants(unittest.TestCase):
         with testbed.Device() as device:
             device.run(shader("x[0] += x[1];"), [bytes(16)])
             self.assertEqual("OpShift" not in device.check_dumps(), platform.machine() == "x86_64")
+
+
+class Loops(unittest.TestCase):
+    def test_wrapped_arithmetic_gives_the_same_results(self):
+        code = shader("""uint i = gl_LocalInvocationIndex;
+            dvec2 v = dvec2(x[i], x[i + 1]);
+            for (int round = 0; round < 2; round++) {
+                v = turn(turn(turn(turn(v)))); s[i] = v.x; barrier();
+                v.y += s[i ^ 1]; barrier();
+            }
+            x[i] = v.x + v.y;""", TURN + "layout(local_size_x = 2) in; shared double s[2];")
+        data = struct.pack("3d", 0.1, -0.7, 1.3)
+        with testbed.Device(native=True) as device:
+            for precision in PRECISIONS:
+                plain, wrapped = (testbed.rewrite(code, "--fp64", precision, *options)
+                                  for options in ((), ("--wrap-arithmetic",)))
+                testbed.validate(wrapped)
+                for each, loops in ((plain, 1), (wrapped, 2)):
+                    self.assertEqual(testbed.disassemble(each).count("OpLoopMerge"), loops)
+                self.assertEqual(device.run(wrapped, [data]), device.run(plain, [data]))
+
+    def test_the_layer_wraps_on_lavapipe_alone(self):
+        code = shader("dvec2 v = turn(turn(turn(turn(dvec2(x[0], x[1]))))); barrier(); x[0] = v.y;",
+                      TURN)
+        for driver in ("lavapipe", "swiftshader"):
+            with testbed.Device(driver=driver) as device:
+                (data,) = device.run(code, [struct.pack("2d", 3, 5)])
+                self.assertEqual(struct.unpack("2d", data), (34, 5))
+                self.assertEqual("OpLoopMerge" in device.check_dumps(), driver == "lavapipe")
+
+    def test_a_sampled_image_follows_its_user_past_a_loop(self):
+        text = testbed.disassemble(shader(
+            "dmat4 m = dmat4(x[0]) + x[1];"
+            "x[0] = textureLod(sampler2D(t, s), vec2((m * m)[1]), 0).x;",
+            "layout(binding = 1) uniform texture2D t; layout(binding = 2) uniform sampler s;",
+            "vulkan1.2"))
+        image = re.search(r"(%\w+) = OpSampledImage", text)[1]
+        text = text.replace("OpDecorate", f"OpDecorate {image} NonUniform\nOpDecorate", 1)
+        code = testbed.assemble("OpCapability ShaderNonUniform\n" + text, "vulkan1.2")
+        text = lowered(code, "exact")
+        self.assertLess(text.index("OpLoopMerge"), text.index("OpSampledImage"))
+        self.assertIn(re.search(r"(%\w+) = OpSampledImage", text)[1] + " NonUniform", text)
 
 
 class Constants(unittest.TestCase):

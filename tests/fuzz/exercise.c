@@ -101,9 +101,10 @@ vkrefit_output *exercise_rewrite(const uint8_t *bytes, size_t size)
         .struct_size = sizeof params,
         .entry_point = r.chosen.by_name ? "main" : NULL,
         .stages = r.chosen.by_stage ? FRAGMENT_OR_COMPUTE : 0,
-        .flags = r.chosen.flags | (r.chosen.seed & (VKREFIT_REWRITE_KHR_ADDRESSES |
-                                                    VKREFIT_REWRITE_NO_NEW_UNROLLING |
-                                                    VKREFIT_REWRITE_AVOID_SHIFTS)),
+        .flags =
+            r.chosen.flags |
+            (r.chosen.seed & (VKREFIT_REWRITE_KHR_ADDRESSES | VKREFIT_REWRITE_NO_NEW_UNROLLING |
+                              VKREFIT_REWRITE_AVOID_SHIFTS | VKREFIT_REWRITE_WRAP_ARITHMETIC)),
         .specialization = &r.specialization,
         .fp64 = (vkrefit_fp64)(r.chosen.fp64 ^ VKREFIT_FP64_EXACT),
         .int64 = (vkrefit_int64)r.chosen.int64,
