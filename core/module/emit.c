@@ -128,10 +128,14 @@ vkr_numbering vkr_number(const vkr_ir *ir)
     for (const vkr_list *list = ir->sections; list < ir->sections + VKR_SECTION_COUNT; list++) {
         if (!list->count)
             continue;
-        for (const vkr_id *id = list->items, *end = id + list->count; id < end; id++) {
-            const vkr_inst *inst = &insts[*id];
-            numbers[*id] = bound;
-            bound += (inst->flags & VKR_HAS_RESULT) != 0;
+        bool has_results = list != &ir->sections[VKR_NAMES] && list != &ir->sections[VKR_DECORATIONS];
+        for (const vkr_id *at = list->items, *end = at + list->count; at < end; at++) {
+            const size_t id = *at;
+            const vkr_inst *inst = &insts[id];
+            if (has_results) {
+                numbers[id] = bound;
+                bound += (inst->flags & VKR_HAS_RESULT) != 0;
+            }
             words += inst->words[0] >> SpvWordCountShift;
         }
         instructions += list->count;

@@ -76,6 +76,9 @@ def op_flags(instruction: Json) -> list[str]:
         "TERMINATOR": name in TERMINATORS,
         "NOTE": name in NOTES,
         "FOLDABLE": has_result and group in FOLDABLE_CLASSES,
+        "DERIVES_POINTER": name in {"OpAccessChain", "OpInBoundsAccessChain", "OpCopyObject"},
+        "IGNORES_POINTERS": (has_result and group in FOLDABLE_CLASSES
+                             and name not in {"OpSelect", "OpBitcast", "OpCopyObject"}),
         "LOOKS_AHEAD": name in LOOKS_AHEAD,
     }
     return [flag for flag, is_set in flags.items() if is_set]

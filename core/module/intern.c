@@ -2,27 +2,12 @@
 #include "module/intern.h"
 
 #include "module/builder.h"
+#include "module/intern_table.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <xxhash.h>
 
-enum {
-    FREE_PROBES = 16
-};
-
-typedef struct slot {
-    uint32_t hash;
-    vkr_id id;
-} slot;
-
-struct vkr_intern_table {
-    slot *slots;
-    uint32_t mask, used;
-    vkr_list key, other_key, encoded, notes;
-    struct sorted_note *sorted;
-    uint32_t sorted_capacity;
-};
+typedef vkr_intern_slot slot;
 
 typedef struct sorted_note {
     const uint32_t *words;
@@ -36,6 +21,7 @@ void vkr_expect_interned(vkr_ir *ir, uint32_t count)
     ir->interned = VKR_NEW(ir->arena, vkr_intern_table, 1);
     ir->interned->slots = VKR_NEW(ir->arena, slot, size);
     ir->interned->mask = size - 1;
+    ir->interned->room = size / 4 * 3;
 }
 
 vkr_intern_table *vkr_copy_interned(vkr_arena *arena, const vkr_intern_table *table)
@@ -47,7 +33,7 @@ vkr_intern_table *vkr_copy_interned(vkr_arena *arena, const vkr_intern_table *ta
     *copy =
         (vkr_intern_table){.slots = vkr_duplicate(arena, table->slots, size, size, sizeof(slot)),
                            .mask = table->mask,
-                           .used = table->used};
+                           .room = table->room};
     return copy;
 }
 
@@ -141,35 +127,13 @@ VKR_OUT_OF_LINE static uint32_t hash_notes(const vkr_ir *ir, vkr_id id)
     return sum;
 }
 
-/* Most types and constants fit in this: the first word, and the others but for the result. */
-typedef struct short_key {
-    uint64_t halves[2];
-} short_key;
-
-static inline bool has_short_key(const vkr_inst *inst)
+static inline vkr_short_key short_key_of(const vkr_ir *ir, const vkr_inst *inst)
 {
-    return inst->words[0] >> SpvWordCountShift <= 4;
-}
-
-/* Without branches; the alias of 0 is 0. */
-static inline uint32_t key_word(const vkr_ir *ir, uint32_t word, bool is_there, bool is_id)
-{
-    uint32_t id = word & (0u - is_id);
-    return ((word & (0u - is_there)) ^ id) | ir->alias[id];
-}
-
-static inline short_key short_key_of(const vkr_ir *ir, const vkr_inst *inst)
-{
-    const uint32_t *words = inst->words, count = words[0] >> SpvWordCountShift;
-    uint32_t first =
-        key_word(ir, words[2 - (inst->flags & VKR_HAS_TYPE)], count > 2, inst->id_mask & 6);
-    uint32_t second = key_word(ir, words[3], count > 3, inst->id_mask & 8);
-    return (short_key){{words[0], first | (uint64_t)second << 32}};
-}
-
-static inline uint32_t hash_short_key(short_key key)
-{
-    return (uint32_t)XXH3_64bits(&key, sizeof key);
+    vkr_short_key key = vkr_raw_short_key(inst);
+    uint32_t first = (uint32_t)key.rest, second = (uint32_t)(key.rest >> 32);
+    first = inst->id_mask & 6 ? ir->alias[first] : first;
+    second = inst->id_mask & 8 ? ir->alias[second] : second;
+    return (vkr_short_key){key.first_word, first | (uint64_t)second << 32};
 }
 
 VKR_OUT_OF_LINE static uint32_t hash_long_key(vkr_ir *ir, const vkr_inst *inst)
@@ -190,31 +154,33 @@ VKR_OUT_OF_LINE static bool equals_in_full(vkr_ir *ir, const vkr_inst *inst, vkr
     return same_keys(&table->key, &table->other_key);
 }
 
+static inline bool equals(vkr_ir *ir, const vkr_inst *inst, vkr_id id, vkr_id other)
+{
+    const vkr_inst *theirs = &ir->insts[other];
+    if (inst->words[0] != theirs->words[0])
+        return false;
+    if (!vkr_has_short_key(inst) || ir->notes[id] || ir->notes[other])
+        return equals_in_full(ir, inst, id, other);
+    return short_key_of(ir, inst).rest == short_key_of(ir, theirs).rest;
+}
+
 /* The slot of what equals `inst` with the notes of `id`, or the empty one where that belongs. */
-VKR_OUT_OF_LINE static slot *find(vkr_ir *ir, const vkr_inst *inst, vkr_id id)
+static slot *find(vkr_ir *ir, const vkr_inst *inst, vkr_id id)
 {
     vkr_intern_table *table = table_of(ir);
-    bool is_short = has_short_key(inst), has_notes = ir->notes[id] != 0;
-    short_key key = short_key_of(ir, inst);
-    uint32_t hash = is_short ? hash_short_key(key) : hash_long_key(ir, inst);
-    hash += has_notes ? hash_notes(ir, id) : 0;
+    uint32_t hash = vkr_has_short_key(inst) ? vkr_hash_short_key(short_key_of(ir, inst))
+                                            : hash_long_key(ir, inst);
+    hash += ir->notes[id] ? hash_notes(ir, id) : 0;
     for (uint32_t at = hash;; at++) {
         slot *candidate = &table->slots[at & table->mask];
         if (!candidate->id) {
             candidate->hash = hash;
             return candidate;
         }
-        /* The hash has no secret, so a module could be made to crowd one part of the table. */
-        if (at - hash >= FREE_PROBES)
-            vkr_spend_words(ir, 1);
-        if (candidate->hash != hash)
-            continue;
-        short_key other = short_key_of(ir, &ir->insts[candidate->id]);
-        if (memcmp(&key, &other, sizeof key) == 0 &&
-            ((is_short && !has_notes && !ir->notes[candidate->id]) ||
-             equals_in_full(ir, inst, id, candidate->id)))
+        if (candidate->hash == hash && equals(ir, inst, id, candidate->id))
             return candidate;
-        vkr_spend_words(ir, 1);
+        if (candidate->hash == hash || at - hash >= VKR_FREE_PROBES)
+            vkr_spend_words(ir, 1);
     }
 }
 
@@ -223,6 +189,7 @@ VKR_RARE static void grow(vkr_ir *ir, vkr_intern_table *table)
     const slot *old = table->slots;
     uint32_t old_size = table->mask + 1;
     table->mask = 2 * old_size - 1;
+    table->room = old_size / 4 * 3;
     table->slots = VKR_NEW(ir->arena, slot, table->mask + 1);
     for (uint32_t i = 0; i < old_size; i++) {
         uint32_t at = old[i].hash;
@@ -236,33 +203,13 @@ VKR_RARE static void grow(vkr_ir *ir, vkr_intern_table *table)
 static inline void occupy(vkr_ir *ir, slot *empty, vkr_id id)
 {
     empty->id = id;
-    if (++ir->interned->used > ir->interned->mask / 4 * 3)
+    if (--ir->interned->room == 0)
         grow(ir, ir->interned);
-}
-
-/* As `find`, for the usual case: short, without notes, and like nothing before it. Else NULL. */
-static inline slot *find_quickly(const vkr_ir *ir, vkr_id id)
-{
-    const vkr_intern_table *table = ir->interned;
-    if (!table || ir->notes[id] || !has_short_key(&ir->insts[id]))
-        return NULL;
-    uint32_t hash = hash_short_key(short_key_of(ir, &ir->insts[id]));
-    for (uint32_t at = hash;; at++) {
-        slot *candidate = &table->slots[at & table->mask];
-        if (!candidate->id) {
-            candidate->hash = hash;
-            return candidate;
-        }
-        if (candidate->hash == hash || at - hash == FREE_PROBES)
-            return NULL;
-    }
 }
 
 vkr_id vkr_find_twin(vkr_ir *ir, vkr_id id)
 {
-    slot *found = find_quickly(ir, id);
-    if (!found)
-        found = find(ir, &ir->insts[id], id);
+    slot *found = find(ir, &ir->insts[id], id);
     if (found->id)
         return found->id;
     occupy(ir, found, id);
@@ -273,7 +220,7 @@ void vkr_forget_interned(vkr_ir *ir)
 {
     vkr_intern_table *table = table_of(ir);
     memset(table->slots, 0, (table->mask + 1) * sizeof *table->slots);
-    table->used = 0;
+    table->room = (table->mask + 1) / 4 * 3;
 }
 
 vkr_id vkr_intern(vkr_ir *ir, vkr_id id)

@@ -13,10 +13,10 @@ static void classify_extended(vkr_parser *p, vkr_id id)
         VKR_INVALID(p, id, "its instruction set is not an import");
     uint32_t number = inst->words[4];
     if (p->position[import] == VKR_SET_NON_SEMANTIC)
-        inst->flags |= VKR_DEBUG_INFO;
+        inst->flags |= VKR_DEBUG_INFO | VKR_IGNORES_POINTERS;
     else if (p->position[import] == VKR_SET_GLSL && inst->op == SpvOpExtInst &&
              number != GLSLstd450Modf && number != GLSLstd450Frexp)
-        inst->flags |= VKR_PURE | VKR_FOLDABLE;
+        inst->flags |= VKR_PURE | VKR_FOLDABLE | VKR_IGNORES_POINTERS;
 }
 
 /* A type's position is its depth. Pointers count too: walks over types follow logical ones. */

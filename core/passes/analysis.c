@@ -2,30 +2,53 @@
 
 #include "module/builder.h"
 #include "module/intern.h"
+#include "module/intern_table.h"
+
+/* What the globals so far mean for the later ones that refer to them. */
+enum {
+    IS_AFFECTED = 1,
+    HAS_ALIAS = 2,
+};
+
+/* Returns which of those `id` is, given what its operands are. */
+VKR_OUT_OF_LINE static unsigned settle(vkr_analysis *analysis, vkr_id id, unsigned of_operands)
+{
+    vkr_ir *ir = &analysis->ir;
+    if (vkr_is(ir, id, VKR_SPEC_CONSTANT) ||
+        (vkr_can_intern(ir, id) && (of_operands & IS_AFFECTED))) {
+        vkr_list_push(ir->arena, &analysis->affected, id);
+        return IS_AFFECTED;
+    }
+    if (vkr_can_intern(ir, id))
+        return vkr_intern(ir, id) == id ? 0 : HAS_ALIAS;
+    if (vkr_is(ir, id, VKR_DEBUG_INFO | VKR_NAMES_FUNCTION))
+        vkr_list_push(ir->arena, &analysis->debug_globals, id);
+    return 0;
+}
 
 static void intern_unaffected(vkr_analysis *analysis)
 {
     vkr_ir *ir = &analysis->ir;
-    bool *is_affected = NULL;
+    const vkr_list globals = ir->sections[VKR_GLOBALS];
+    uint8_t *kinds = NULL; /* by ID, once any is not 0 */
     vkr_start_aliases(ir);
-    vkr_expect_interned(ir, ir->sections[VKR_GLOBALS].count);
-    VKR_EACH_ID (id, ir->sections[VKR_GLOBALS]) {
-        bool affected = vkr_is(ir, id, VKR_SPEC_CONSTANT);
-        if (!affected && !vkr_can_intern(ir, id)) {
-            if (vkr_is(ir, id, VKR_DEBUG_INFO | VKR_NAMES_FUNCTION))
-                vkr_list_push(ir->arena, &analysis->debug_globals, id);
+    vkr_expect_interned(ir, globals.count);
+    VKR_EACH_ID (id, globals) {
+        const vkr_inst *inst = &ir->insts[id];
+        if (inst->op == SpvOpVariable && !(inst->flags & VKR_NAMES_FUNCTION))
             continue;
-        }
-        if (is_affected)
+        unsigned of_operands = 0;
+        if (kinds)
             VKR_EACH_ID_OPERAND (at, ir, id)
-                affected |= is_affected[at.id];
-        if (!affected) {
-            vkr_intern(ir, id);
+                of_operands |= kinds[at.id];
+        if (!of_operands && (inst->flags & (VKR_TYPE | VKR_CONSTANT)) && !ir->notes[id] &&
+            vkr_intern_if_new(ir->interned, inst, id))
             continue;
+        unsigned kind = settle(analysis, id, of_operands);
+        if (kind) {
+            kinds = kinds ? kinds : VKR_NEW(ir->arena, uint8_t, ir->count);
+            kinds[id] = (uint8_t)kind;
         }
-        is_affected = is_affected ? is_affected : VKR_NEW(ir->arena, bool, ir->count);
-        is_affected[id] = true;
-        vkr_list_push(ir->arena, &analysis->affected, id);
     }
 }
 
@@ -45,8 +68,10 @@ static void read_decorations(vkr_analysis *analysis)
 const vkr_analysis *vkr_analyze(vkr_ir *ir)
 {
     vkr_analysis *analysis = VKR_NEW_RAW(ir->arena, vkr_analysis, 1);
-    vkr_locals locals = vkr_find_locals(ir);
-    *analysis = (vkr_analysis){.locals = locals, .ir = *ir};
+    analysis->locals = vkr_find_locals(ir);
+    analysis->ir = *ir;
+    analysis->affected = analysis->debug_globals = analysis->needy_notes = (vkr_list){0};
+    analysis->has_volatile = analysis->has_coherent = false;
     intern_unaffected(analysis);
     read_decorations(analysis);
     analysis->ir.arena = NULL;

@@ -221,10 +221,8 @@ static bool operands_are_ids(const vkr_operation *operation)
     return operation->op >= VKR_GLSL || (vkr_op_lookup(operation->op)->id_mask & wanted) == wanted;
 }
 
-vkr_id vkr_fold(vkr_optimizer *opt, const vkr_operation *operation)
+vkr_id vkr_fold_lanes(vkr_optimizer *opt, const vkr_operation *operation)
 {
-    if (vkr_is_composite_op(operation->op))
-        return vkr_fold_composite(opt, operation);
     if (operation->count - 1 >= VKR_MAX_LANE_OPERANDS || !operands_are_ids(operation))
         return 0;
     uint32_t known = 0;

@@ -51,9 +51,12 @@ static inline bool may_fold(const vkr_optimizer *opt, const vkr_inst *inst)
     const vkr_inst *first = &insts[vkr_value(opt, inst->id_mask & 8 ? inst->words[3] : 0)];
     const unsigned known = VKR_CONSTANT | VKR_SPEC_CONSTANT;
     if (inst->op == SpvOpCompositeExtract)
-        return (first->flags & known) || first->op == SpvOpUndef || vkr_is_composite_op(first->op);
+        return (first->flags & known) || first->op == SpvOpUndef ||
+               first->op == SpvOpCompositeConstruct || first->op == SpvOpVectorShuffle ||
+               first->op == SpvOpCompositeInsert;
     if (inst->op == SpvOpCompositeConstruct)
-        return (first->flags & known) || first->op == SpvOpCompositeExtract;
+        return (first->flags & known) ||
+               (first->op == SpvOpCompositeExtract && first->words[4] == 0);
     if (vkr_is_composite_op(inst->op) || inst->op == SpvOpSelect)
         return true;
     /* Every other fold needs a constant at one end of the operands. */

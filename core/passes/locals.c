@@ -64,36 +64,67 @@ static void check_other_use(finder *f, vkr_id id, uint32_t block)
     }
 }
 
-static inline void visit(finder *f, vkr_id id, uint32_t block, const vkr_inst *inst)
+VKR_OUT_OF_LINE static void visit(finder *f, vkr_id id, uint32_t block)
 {
-    const uint32_t *words = inst->words;
-    uint32_t op = inst->op;
-    if (op == SpvOpAccessChain || op == SpvOpInBoundsAccessChain || op == SpvOpCopyObject) {
-        f->index[id] = f->index[words[3]];
-    } else if (op == SpvOpLoad) {
-        if (vkr_access_is_special(f->ir, id))
-            stop_tracking(f, words[3]);
-    } else if ((inst->flags & (VKR_FOLDABLE | VKR_DEBUG_INFO)) && op != SpvOpSelect &&
-               op != SpvOpBitcast) {
-        return; /* these write through no pointer and give none */
-    } else if (op == SpvOpStore) {
+    const uint32_t *words = vkr_words(f->ir, id);
+    SpvOp op = vkr_op(f->ir, id);
+    if (op == SpvOpStore) {
         add_write(f, words[1], block);
         stop_tracking(f, words[2]);
         if (vkr_access_is_special(f->ir, id))
             stop_tracking(f, words[1]);
     } else if (op == SpvOpVariable) {
         add_variable(f, id, holds_plain_data(f->ir, id));
+    } else if (op == SpvOpLoad) {
+        if (vkr_access_is_special(f->ir, id))
+            stop_tracking(f, words[3]);
     } else if (f->count > f->count_before_function) {
         check_other_use(f, id, block);
     }
 }
 
-static bool is_only_seen_by_name(const vkr_ir *ir, vkr_id variable, bool has_workgroup_blocks)
+/* The kinds of instruction come in no order, so this has one branch for all that can be skipped. */
+static void visit_block(finder *f, uint32_t block)
 {
-    uint32_t storage = vkr_words(ir, variable)[3];
-    /* Workgroup blocks, unlike other workgroup variables, all share the same memory. */
-    return storage == SpvStorageClassPrivate ||
-           (storage == SpvStorageClassWorkgroup && !has_workgroup_blocks);
+    const vkr_block *bounds = &f->ir->blocks[block];
+    const vkr_inst *insts = f->ir->insts;
+    uint32_t *index = f->index;
+    for (size_t id = bounds->label + 1, end = bounds->terminator - (bounds->merge != 0); id < end;
+         id++) {
+        const uint32_t *words = insts[id].words;
+        unsigned flags = insts[id].flags;
+        index[id] = index[words[3] & (0u - ((flags & VKR_DERIVES_POINTER) != 0))];
+        flags |= words[0] == (4 << SpvWordCountShift | SpvOpLoad) ? VKR_IGNORES_POINTERS : 0;
+        if (!(flags & (VKR_DERIVES_POINTER | VKR_IGNORES_POINTERS)))
+            visit(f, (vkr_id)id, block);
+    }
+}
+
+static bool has_workgroup_blocks(const vkr_ir *ir)
+{
+    /* The other two imply the first. */
+    return vkr_has_capability(ir, SpvCapabilityWorkgroupMemoryExplicitLayoutKHR) ||
+           vkr_has_capability(ir, SpvCapabilityWorkgroupMemoryExplicitLayout8BitAccessKHR) ||
+           vkr_has_capability(ir, SpvCapabilityWorkgroupMemoryExplicitLayout16BitAccessKHR);
+}
+
+/* Adds those that are seen only by name. Workgroup blocks all share the same memory. */
+static void add_globals(finder *f)
+{
+    const vkr_list globals = f->ir->sections[VKR_GLOBALS];
+    const vkr_inst *insts = f->ir->insts;
+    enum {
+        NOT_ASKED = 2
+    };
+    int has_blocks = NOT_ASKED;
+    VKR_EACH_ID (id, globals) {
+        uint32_t storage = insts[id].words[3] & (0u - (insts[id].op == SpvOpVariable));
+        if (storage != SpvStorageClassPrivate && storage != SpvStorageClassWorkgroup)
+            continue;
+        has_blocks = has_blocks == NOT_ASKED ? has_workgroup_blocks(f->ir) : has_blocks;
+        if (storage == SpvStorageClassPrivate || !has_blocks)
+            add_variable(f, id, false);
+    }
 }
 
 static bool has_variables(const vkr_ir *ir, const vkr_function *function)
@@ -108,29 +139,19 @@ vkr_locals vkr_find_locals(vkr_ir *ir)
 {
     finder f = {.ir = ir, .count = 1, .capacity = 16, .write_count = 1, .write_capacity = 16};
     f.index = VKR_NEW(ir->arena, uint32_t, ir->count);
-    f.variables = VKR_NEW(ir->arena, vkr_local, f.capacity);
-    f.writes = VKR_NEW(ir->arena, vkr_write, f.write_capacity);
-    /* The other two imply the first. */
-    bool has_blocks =
-        vkr_has_capability(ir, SpvCapabilityWorkgroupMemoryExplicitLayoutKHR) ||
-        vkr_has_capability(ir, SpvCapabilityWorkgroupMemoryExplicitLayout8BitAccessKHR) ||
-        vkr_has_capability(ir, SpvCapabilityWorkgroupMemoryExplicitLayout16BitAccessKHR);
-    VKR_EACH_ID (id, ir->sections[VKR_GLOBALS])
-        if (vkr_op(ir, id) == SpvOpVariable && is_only_seen_by_name(ir, id, has_blocks))
-            add_variable(&f, id, false);
+    f.variables = VKR_NEW_RAW(ir->arena, vkr_local, f.capacity);
+    f.variables[0] = (vkr_local){0};
+    f.writes = VKR_NEW_RAW(ir->arena, vkr_write, f.write_capacity);
+    f.writes[0] = (vkr_write){0};
+    add_globals(&f);
     bool has_globals = f.count > 1;
     for (uint32_t i = 0; i < ir->function_count; i++) {
         if (!has_globals && !has_variables(ir, &ir->functions[i]))
             continue;
         f.count_before_function = f.count;
         for (uint32_t block = ir->functions[i].first_block; block < ir->functions[i].end_block;
-             block++) {
-            const vkr_block *bounds = &ir->blocks[block];
-            const vkr_inst *insts = ir->insts;
-            for (vkr_id id = bounds->label + 1, end = bounds->terminator - (bounds->merge != 0);
-                 id < end; id++)
-                visit(&f, id, block, &insts[id]);
-        }
+             block++)
+            visit_block(&f, block);
     }
     return (vkr_locals){f.index, f.variables, f.writes, f.count};
 }

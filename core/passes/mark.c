@@ -11,9 +11,10 @@ typedef struct marker {
 static inline void mark(marker *m, vkr_id id)
 {
     id = m->alias[id];
-    *m->top = id;
-    m->top += m->live[id] ^ 1u;
+    size_t was_live = m->live[id];
     m->live[id] = true;
+    *m->top = id;
+    m->top += was_live ^ 1;
 }
 
 /* A call to a function with effects is live if its caller is, and is an effect of the caller. */

@@ -126,8 +126,15 @@ static inline bool vkr_is_composite_op(uint32_t op)
 }
 
 /* These give a constant or an earlier value that equals the result, or 0. */
-vkr_id vkr_fold(vkr_optimizer *opt, const vkr_operation *operation);
+vkr_id vkr_fold_lanes(vkr_optimizer *opt, const vkr_operation *operation);
 vkr_id vkr_fold_composite(vkr_optimizer *opt, const vkr_operation *operation);
+
+static inline vkr_id vkr_fold(vkr_optimizer *opt, const vkr_operation *operation)
+{
+    return vkr_is_composite_op(operation->op) ? vkr_fold_composite(opt, operation)
+                                              : vkr_fold_lanes(opt, operation);
+}
+
 /* Part `index` of a constant, or 0. */
 vkr_id vkr_constant_part(vkr_optimizer *opt, vkr_id constant, uint32_t index);
 bool vkr_may_make_constant(const vkr_optimizer *opt, vkr_id scalar_type);

@@ -37,14 +37,17 @@ static void sweep_globals(vkr_optimizer *opt)
 static void sweep_interface(vkr_optimizer *opt, vkr_id entry)
 {
     vkr_ir *ir = &opt->ir;
-    uint32_t count = vkr_word_count(ir, entry) - 1;
+    bool is_whole = true;
+    VKR_EACH_ID_OPERAND (at, ir, entry)
+        is_whole &= opt->live[vkr_value(opt, at.id)];
+    if (is_whole)
+        return;
     vkr_list *kept = &opt->scratch;
     kept->count = 0;
-    for (uint32_t i = 1; i <= count; i++)
+    for (uint32_t i = 1; i < vkr_word_count(ir, entry); i++)
         if (!vkr_operand(ir, entry, i) || opt->live[vkr_value(opt, vkr_operand(ir, entry, i))])
             vkr_list_push(ir->arena, kept, vkr_words(ir, entry)[i]);
-    if (kept->count != count)
-        vkr_define(ir, entry, SpvOpEntryPoint, 0, kept->items, kept->count);
+    vkr_define(ir, entry, SpvOpEntryPoint, 0, kept->items, kept->count);
 }
 
 static bool mode_applies(const vkr_optimizer *opt, vkr_id mode, bool has_doubles)
