@@ -18,6 +18,12 @@ static inline uint32_t vkr_extra_masks(uint32_t word_count)
     return (word_count - 1) / 32;
 }
 
+/* Whether the value is known, and takes `words` with its parameters, none of which is an ID. */
+static inline bool vkr_is_plain_enum(const vkr_enum *kind, uint32_t value, uint32_t words)
+{
+    return value < sizeof kind->plain_words && kind->plain_words[value] == words;
+}
+
 /* Whether vkr_plain_mask is all there is to know of the operands. */
 static inline bool vkr_is_plain(const vkr_op_info *info, const uint32_t *words, uint32_t count)
 {
@@ -30,8 +36,7 @@ static inline bool vkr_is_plain(const vkr_op_info *info, const uint32_t *words, 
     uint32_t tail_words = count - info->plain_words, value = words[info->plain_words];
     if (info->tail == VKR_TAIL_ID_PAIRS)
         return tail_words % 2 == 0;
-    const vkr_enum *kind = &vkr_enums[info->tail - VKR_TAIL_FIRST_ENUM];
-    return value < sizeof kind->plain_words && kind->plain_words[value] == tail_words;
+    return vkr_is_plain_enum(&vkr_enums[info->tail - VKR_TAIL_FIRST_ENUM], value, tail_words);
 }
 
 static inline uint32_t vkr_plain_mask(const vkr_op_info *info, uint32_t word_count)

@@ -52,24 +52,6 @@ bool vkr_give_up(vkr_parser *p, const char *what, uint32_t number)
     return false;
 }
 
-static void link_notes(vkr_ir *ir, vkr_section section)
-{
-    const vkr_list *list = &ir->sections[section];
-    for (uint32_t i = list->count; i-- > 0;) {
-        vkr_id note = list->items[i], target = vkr_words(ir, note)[1];
-        ir->notes[note] = ir->notes[target];
-        ir->notes[target] = note;
-    }
-}
-
-static void link_all_notes(vkr_ir *ir)
-{
-    memset(ir->notes, 0, ir->count * sizeof *ir->notes);
-    vkr_drop_repeated_decorations(ir);
-    link_notes(ir, VKR_NAMES);
-    link_notes(ir, VKR_DECORATIONS);
-}
-
 static void check_entry_points(vkr_parser *p)
 {
     vkr_ir *ir = p->ir;
@@ -91,13 +73,7 @@ static bool index_module(vkr_parser *p)
         return false;
     check_entry_points(p);
     vkr_order_blocks(p);
-    /* The landmarks have served, and their list has room for every ID. */
-    ir->notes = p->landmarks;
-    link_all_notes(ir);
-    if (p->group_uses.count) {
-        vkr_expand_groups(p);
-        link_all_notes(ir);
-    }
+    vkr_link_notes(p);
     return true;
 }
 

@@ -31,14 +31,12 @@ bool vkr_scan(vkr_parser *p);
 /* Finds the ID operands of an instruction that is not plain. */
 bool vkr_decode(vkr_parser *p, vkr_id id, uint32_t case_words);
 
-/* The instructions of a function; both are the same outside one. */
+/* The instructions of a function; both are 0 outside one. */
 typedef struct vkr_scope {
     vkr_id start, end;
 } vkr_scope;
 
 void vkr_renumber_pending(vkr_parser *p, vkr_id landmark, vkr_scope scope);
-/* Must come before the landmarks are read. */
-void vkr_renumber_notes(vkr_parser *p, vkr_section section);
 /* Finds a switch's targets, once its selector is renumbered and so its width known. */
 void vkr_renumber_cases(vkr_parser *p, vkr_id id);
 
@@ -48,10 +46,7 @@ bool vkr_read_structure(vkr_parser *p);
 /* Orders and checks the blocks of each function. A label's position comes in as its terminator. */
 void vkr_order_blocks(vkr_parser *p);
 
-/* Replaces each OpGroupDecorate and OpGroupMemberDecorate with plain decorations. */
-void vkr_expand_groups(vkr_parser *p);
-
-/* Takes them out of their section; the notes must be linked afterwards. */
-void vkr_drop_repeated_decorations(vkr_ir *ir);
+/* Also renumbers them, expands decoration groups, and drops repeated decorations. */
+void vkr_link_notes(vkr_parser *p);
 
 #endif

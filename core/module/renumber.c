@@ -40,14 +40,11 @@ static void check_operand(vkr_parser *p, vkr_id user, uint32_t index, vkr_id id,
         VKR_INVALID(p, user, "an operand is cyclic, or used before its definition");
 }
 
-static inline void renumber(vkr_parser *p, vkr_id user, uint32_t index, vkr_scope scope)
+static void renumber(vkr_parser *p, vkr_id user, uint32_t index, vkr_scope scope)
 {
     uint32_t *word = (uint32_t *)&vkr_words(p->ir, user)[index];
     *word = look_up(p, user, *word);
-    bool is_plain =
-        *word - scope.start < scope.end - scope.start && vkr_is(p->ir, user, VKR_LOOKS_AHEAD);
-    if (!is_plain)
-        check_operand(p, user, index, *word, scope);
+    check_operand(p, user, index, *word, scope);
 }
 
 VKR_RARE static void renumber_long(vkr_parser *p, vkr_id id, vkr_scope scope)
@@ -57,32 +54,37 @@ VKR_RARE static void renumber_long(vkr_parser *p, vkr_id id, vkr_scope scope)
             renumber(p, id, at.index, scope);
 }
 
-void vkr_renumber_pending(vkr_parser *p, vkr_id id, vkr_scope scope)
+VKR_OUT_OF_LINE static void renumber_with_checks(vkr_parser *p, vkr_id id, uint32_t mask,
+                                                 vkr_scope scope)
 {
     const vkr_ir *ir = p->ir;
-    for (uint32_t mask = p->position[id]; mask; mask &= mask - 1)
-        renumber(p, id, (uint32_t)__builtin_ctz(mask), scope);
-    p->position[id] = 0;
+    for (; mask; mask &= mask - 1)
+        renumber(p, id, (uint32_t)vkr_lowest_bit(mask), scope);
     if (vkr_word_count(ir, id) > 32 && vkr_op(ir, id) != SpvOpSwitch)
         renumber_long(p, id, scope);
     if (vkr_is(ir, id, VKR_HAS_TYPE) && !vkr_is(ir, vkr_words(ir, id)[1], VKR_TYPE))
         VKR_INVALID(p, id, "its result type is not a type");
 }
 
-void vkr_renumber_notes(vkr_parser *p, vkr_section section)
+void vkr_renumber_pending(vkr_parser *p, vkr_id id, vkr_scope scope)
 {
-    const vkr_list notes = p->ir->sections[section];
-    const vkr_inst *insts = p->ir->insts;
-    const vkr_number_map map = p->map;
-    VKR_EACH_ID (note, notes) {
-        if (p->position[note])
-            continue; /* it is a landmark */
-        uint32_t *target = (uint32_t *)&insts[note].words[1];
-        vkr_id id = vkr_id_of_number(&map, *target);
-        if (!id)
-            refuse_undefined(p, note, *target);
-        *target = id;
+    const vkr_inst *inst = &p->ir->insts[id];
+    uint32_t *words = (uint32_t *)inst->words, mask = p->position[id];
+    p->position[id] = 0;
+    /* Most are branches and entry points, whose operands may be anywhere in the scope. */
+    if ((inst->flags & (VKR_LOOKS_AHEAD | VKR_HAS_TYPE)) == VKR_LOOKS_AHEAD &&
+        words[0] >> SpvWordCountShift <= 32) {
+        vkr_scope allowed = scope.end ? scope : (vkr_scope){1, p->ir->count};
+        for (; mask; mask &= mask - 1) {
+            vkr_id operand = vkr_id_of_number(&p->map, words[vkr_lowest_bit(mask)]);
+            if (operand - allowed.start >= allowed.end - allowed.start)
+                break;
+            words[vkr_lowest_bit(mask)] = operand;
+        }
+        if (!mask)
+            return;
     }
+    renumber_with_checks(p, id, mask, scope);
 }
 
 void vkr_renumber_cases(vkr_parser *p, vkr_id id)

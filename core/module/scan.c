@@ -197,28 +197,35 @@ static VKR_INLINE void scan_quickly(vkr_parser *p, cursor *start, vkr_section se
     *start = at;
 }
 
-/* A note's target comes later, and is left to vkr_renumber_notes. */
-static void scan_notes(vkr_parser *p, cursor *at, vkr_section section)
+/* Takes a run of the opcode `plain` and the next, which is the same for a member. A note's target
+ * comes later, and is left to vkr_link_notes. */
+static VKR_INLINE void scan_notes(vkr_parser *p, cursor *at, SpvOp plain)
 {
+    const vkr_op_info *first = vkr_op_lookup(plain);
+    const vkr_enum *decorations = &vkr_enums[vkr_op_lookup(SpvOpDecorate)->tail - VKR_TAIL_FIRST_ENUM];
     uint32_t *words = at->words;
     vkr_inst *insts = p->ir->insts, *inst = insts + at->id;
     for (;; inst++) {
         uint32_t length = words[0] >> SpvWordCountShift;
-        const vkr_op_info *info = vkr_op_lookup(words[0] & SpvOpCodeMask);
-        if (info->section != section || info->id_mask != VKR_FIRST_WORD ||
-            !vkr_is_plain(info, words, length))
+        uint32_t member_words = (words[0] & SpvOpCodeMask) - plain, tail = 2 + member_words;
+        if (member_words > 1 || length <= tail || length > 32)
             break;
-        start_instruction(inst, words, info, VKR_FIRST_WORD);
+        if (plain == SpvOpName ? words[length - 1] >> 24 != 0
+                               : !vkr_is_plain_enum(decorations, words[tail], length - tail))
+            break;
+        start_instruction(inst, words, first + member_words, VKR_FIRST_WORD);
         words += length;
     }
     at->words = words;
     at->id = (vkr_id)(inst - insts);
 }
 
-VKR_OUT_OF_LINE static void scan_section(vkr_parser *p, cursor *at, vkr_section section)
+static VKR_INLINE void scan_section(vkr_parser *p, cursor *at, vkr_section section)
 {
-    if (section == VKR_NAMES || section == VKR_DECORATIONS)
-        scan_notes(p, at, section);
+    if (section == VKR_NAMES)
+        scan_notes(p, at, SpvOpName);
+    else if (section == VKR_DECORATIONS)
+        scan_notes(p, at, SpvOpDecorate);
     else if (p->map.entries)
         scan_quickly(p, at, section, (context){.in_code = false});
     else
@@ -238,18 +245,31 @@ static vkr_section section_at(const vkr_parser *p, const cursor *at)
     return at->id < p->ir->count ? vkr_op_lookup(at->words[0] & SpvOpCodeMask)->section : VKR_BODY;
 }
 
-static void add_to_section(vkr_ir *ir, vkr_section section, vkr_id first, vkr_id end)
+/* `runs` has the first ID of each. A section is nearly always one run, and then needs no list of its
+ * own. */
+static void fill_sections(vkr_ir *ir, const vkr_list *runs, vkr_id end)
 {
-    vkr_list *list = &ir->sections[section];
-    vkr_list_reserve(ir->arena, list, end - first + VKR_SEQUENCE_SLACK);
-    vkr_write_sequence(list->items + list->count, first, end - first);
-    list->count += end - first;
+    vkr_id *ids = VKR_NEW_RAW(ir->arena, vkr_id, end + VKR_SEQUENCE_SLACK);
+    vkr_write_sequence(ids, 0, end);
+    for (uint32_t run = 0; run < runs->count; run++) {
+        vkr_id first = runs->items[run], next = run + 1 < runs->count ? runs->items[run + 1] : end;
+        vkr_section section = vkr_op_lookup(vkr_op(ir, first))->section;
+        if (section == VKR_NO_SECTION)
+            continue;
+        vkr_list *list = &ir->sections[section];
+        if (!list->count)
+            *list = (vkr_list){ids + first, next - first, next - first};
+        else
+            for (vkr_id id = first; id < next; id++)
+                vkr_list_push(ir->arena, list, id);
+    }
 }
 
 static bool scan_declarations(vkr_parser *p, cursor *at)
 {
+    vkr_list runs = {0};
     for (vkr_section section = section_at(p, at), next; section != VKR_BODY; section = next) {
-        vkr_id first = at->id;
+        vkr_list_push(p->ir->arena, &runs, at->id);
         for (;;) {
             if (section != VKR_NO_SECTION)
                 scan_section(p, at, section);
@@ -258,9 +278,8 @@ static bool scan_declarations(vkr_parser *p, cursor *at)
             if (!scan_slowly(p, at, false))
                 return false;
         }
-        if (section != VKR_NO_SECTION)
-            add_to_section(p->ir, section, first, at->id);
     }
+    fill_sections(p->ir, &runs, at->id);
     return true;
 }
 

@@ -82,10 +82,8 @@ static inline bool read_declaration(vkr_parser *p, vkr_id id)
 static bool read_declarations(vkr_parser *p)
 {
     vkr_ir *ir = p->ir;
-    vkr_renumber_notes(p, VKR_NAMES);
-    vkr_renumber_notes(p, VKR_DECORATIONS);
     for (const vkr_id *landmark = p->landmarks; landmark < p->code_landmarks; landmark++)
-        if (!read_declaration(p, *landmark))
+        if (!vkr_is(ir, *landmark, VKR_NOTE) && !read_declaration(p, *landmark))
             return false;
     /* Fewer globals cannot nest that deep. */
     if (ir->sections[VKR_GLOBALS].count >= VKR_MAX_TYPE_NESTING)

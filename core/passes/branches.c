@@ -295,8 +295,9 @@ void vkr_fold_functions(vkr_optimizer *opt)
 {
     vkr_ir *ir = &opt->ir;
     VKR_EACH_ID (entry, ir->sections[VKR_ENTRY_POINTS]) {
-        vkr_reach_functions_named_by(opt, entry);
-        opt->functions[ir->position[vkr_words(ir, entry)[2]]].is_entry_point = true;
+        uint32_t index = ir->position[vkr_words(ir, entry)[2]];
+        vkr_reach_function(opt, index);
+        opt->functions[index].is_entry_point = true;
     }
     VKR_EACH_ID (id, opt->analysis->debug_globals)
         if (vkr_is(ir, id, VKR_NAMES_FUNCTION))

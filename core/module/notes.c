@@ -1,4 +1,5 @@
-/* Decoration groups are expanded and repeats dropped once, so that no pass need know of them. */
+/* Links the names and decorations to their targets. Groups are expanded and repeats dropped, so
+ * that no pass need know of them. */
 #include "module/builder.h"
 #include "module/parser.h"
 
@@ -23,7 +24,7 @@ static void copy_decoration(vkr_ir *ir, vkr_list *operands, vkr_id note, vkr_id 
     vkr_add(ir, VKR_DECORATIONS, op, 0, operands->items, operands->count);
 }
 
-void vkr_expand_groups(vkr_parser *p)
+static void expand_groups(vkr_parser *p)
 {
     vkr_ir *ir = p->ir;
     vkr_list operands = {0};
@@ -63,7 +64,7 @@ static bool is_repeat(vkr_ir *ir, vkr_id *table, uint32_t mask, vkr_id note)
     }
 }
 
-void vkr_drop_repeated_decorations(vkr_ir *ir)
+static void drop_repeats(vkr_ir *ir)
 {
     vkr_list *list = &ir->sections[VKR_DECORATIONS];
     uint32_t size = 8, kept = 0;
@@ -74,4 +75,78 @@ void vkr_drop_repeated_decorations(vkr_ir *ir)
         if (!is_repeat(ir, table, size - 1, note))
             list->items[kept++] = note;
     list->count = kept;
+}
+
+/* Whether `words` may repeat a decoration in the chain. Compilers decorate members in order, and
+ * then only those of the same member need a look. */
+static inline bool may_repeat(const vkr_ir *ir, const uint32_t *words, vkr_id chain)
+{
+    enum {
+        MAX_STEPS = 64
+    };
+    bool of_member = (uint16_t)words[0] == SpvOpMemberDecorate;
+    for (int step = 0; chain; chain = ir->notes[chain]) {
+        const uint32_t *other = vkr_words(ir, chain);
+        if (vkr_op(ir, chain) <= SpvOpMemberName)
+            return false; /* the names come last */
+        if (of_member && (uint16_t)other[0] == SpvOpMemberDecorate && other[2] != words[2])
+            return other[2] < words[2];
+        if (++step == MAX_STEPS ||
+            (other[0] == words[0] && other[2] == words[2] && (!of_member || other[3] == words[3])))
+            return true;
+    }
+    return false;
+}
+
+/* Returns whether a decoration may be repeated. */
+static VKR_INLINE bool link_section(vkr_parser *p, vkr_section section, bool renumbers)
+{
+    const vkr_ir *ir = p->ir;
+    const vkr_list list = ir->sections[section];
+    const vkr_number_map map = p->map;
+    const vkr_inst *insts = ir->insts;
+    vkr_id *notes = ir->notes;
+    bool in_doubt = false;
+    for (uint32_t i = list.count; i-- > 0;) {
+        const vkr_id note = list.items[i];
+        uint32_t *words = (uint32_t *)insts[note].words;
+        if (renumbers) {
+            vkr_id target = vkr_id_of_number(&map, words[1]);
+            if (VKR_UNLIKELY(!target || p->position[note])) {
+                p->position[note] = insts[note].id_mask;
+                vkr_renumber_pending(p, note, (vkr_scope){0});
+            } else {
+                words[1] = target;
+            }
+        }
+        const vkr_id chain = notes[words[1]];
+        if (section == VKR_DECORATIONS && !in_doubt)
+            in_doubt = may_repeat(ir, words, chain);
+        notes[note] = chain;
+        notes[words[1]] = note;
+    }
+    return in_doubt;
+}
+
+VKR_RARE static void link_again(vkr_parser *p)
+{
+    vkr_ir *ir = p->ir;
+    drop_repeats(ir);
+    memset(ir->notes, 0, ir->count * sizeof *ir->notes);
+    link_section(p, VKR_NAMES, false);
+    link_section(p, VKR_DECORATIONS, false);
+}
+
+void vkr_link_notes(vkr_parser *p)
+{
+    vkr_ir *ir = p->ir;
+    /* The landmarks have served, and their list has room for every ID. */
+    ir->notes = memset(p->landmarks, 0, ir->count * sizeof *ir->notes);
+    link_section(p, VKR_NAMES, true);
+    if (link_section(p, VKR_DECORATIONS, true))
+        link_again(p);
+    if (p->group_uses.count) {
+        expand_groups(p);
+        link_again(p);
+    }
 }
