@@ -3,7 +3,7 @@
 
 typedef struct marker {
     const vkr_id *alias;
-    uint8_t *live;
+    uint8_t *step; /* by ID: how far marking it moves `top`, in bytes; 0 once it is marked */
     vkr_id *top; /* of the stack of what is live but not yet followed */
 } marker;
 
@@ -11,10 +11,9 @@ typedef struct marker {
 static inline void mark(marker *m, vkr_id id)
 {
     id = m->alias[id];
-    size_t was_live = m->live[id];
-    m->live[id] = true;
     *m->top = id;
-    m->top += was_live ^ 1;
+    m->top = (vkr_id *)((char *)m->top + m->step[id]);
+    m->step[id] = 0;
 }
 
 /* A call to a function with effects is live if its caller is, and is an effect of the caller. */
@@ -173,7 +172,7 @@ VKR_OUT_OF_LINE static void follow(const vkr_optimizer *opt, marker m, const vkr
         }
         if (VKR_UNLIKELY(words[0] >= 33u << SpvWordCountShift))
             m.top = follow_rare(opt, m, id);
-        if (VKR_UNLIKELY(!m.live[needs[id].header]))
+        if (VKR_UNLIKELY(m.step[needs[id].header]))
             mark(&m, needs[id].header);
         if (needs[id].also)
             mark(&m, needs[id].also);
@@ -184,15 +183,16 @@ void vkr_mark(vkr_optimizer *opt)
 {
     vkr_ir *ir = &opt->ir;
     vkr_id *stack = VKR_NEW_RAW(ir->arena, vkr_id, ir->count + 1);
-    opt->live = VKR_NEW(ir->arena, uint8_t, ir->count);
-    opt->live[0] = true;
+    const uint32_t count = (ir->count + 15) & ~15u; /* whole vectors */
+    uint8_t *step = memset(VKR_NEW_RAW(ir->arena, uint8_t, count), sizeof *stack, count);
+    step[0] = 0;
     if (ir->count > opt->needs_count) {
         opt->needs =
             vkr_duplicate(ir->arena, opt->needs, opt->needs_count, ir->count, sizeof *opt->needs);
         memset(opt->needs + opt->needs_count, 0,
                (ir->count - opt->needs_count) * sizeof *opt->needs);
     }
-    marker start = {ir->alias, opt->live, stack};
+    marker start = {ir->alias, step, stack};
     mark_decorated(opt, &start);
     spread_effects(opt);
     mark_interfaces(opt, &start);
@@ -201,6 +201,9 @@ void vkr_mark(vkr_optimizer *opt)
         mark_everything(opt, &start);
 
     follow(opt, start, stack);
+    opt->live = step;
+    for (uint32_t id = 0; id < count; id++)
+        step[id] = step[id] == 0;
     opt->live[0] = false;
     /* The stack has room for all of the body. */
     ir->sections[VKR_BODY] = (vkr_list){stack, 0, ir->count + 1};
