@@ -50,6 +50,12 @@ static inline uint32_t vkr_hash_short_key(vkr_short_key key)
     return (uint32_t)XXH3_64bits(&key, sizeof key);
 }
 
+static inline void vkr_prefetch_slot(const vkr_intern_table *table, const vkr_inst *inst)
+{
+    if (vkr_has_short_key(inst))
+        __builtin_prefetch(&table->slots[vkr_hash_short_key(vkr_raw_short_key(inst)) & table->mask]);
+}
+
 /* Interns what has no notes and no operand with an alias, if it is short and plainly like nothing
  * before it. Else it returns false. */
 static inline bool vkr_intern_if_new(vkr_intern_table *table, const vkr_inst *inst, vkr_id id)

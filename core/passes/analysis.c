@@ -4,6 +4,11 @@
 #include "module/intern.h"
 #include "module/intern_table.h"
 
+enum {
+    MANY_GLOBALS = 8192, /* their table no longer stays in the cache */
+    LOOK_AHEAD = 12,
+};
+
 /* What the globals so far mean for the later ones that refer to them. */
 enum {
     IS_AFFECTED = 1,
@@ -31,10 +36,13 @@ static void intern_unaffected(vkr_analysis *analysis)
     vkr_ir *ir = &analysis->ir;
     const vkr_list globals = ir->sections[VKR_GLOBALS];
     uint8_t *kinds = NULL; /* by ID, once any is not 0 */
+    const uint32_t prefetching_end = globals.count > MANY_GLOBALS ? globals.count - LOOK_AHEAD : 0;
     vkr_start_aliases(ir);
     vkr_expect_interned(ir, globals.count);
     VKR_EACH_ID (id, globals) {
         const vkr_inst *inst = &ir->insts[id];
+        if (VKR_UNLIKELY(id_at < prefetching_end))
+            vkr_prefetch_slot(ir->interned, &ir->insts[globals.items[id_at + LOOK_AHEAD]]);
         if (inst->op == SpvOpVariable && !(inst->flags & VKR_NAMES_FUNCTION))
             continue;
         unsigned of_operands = 0;

@@ -1,6 +1,10 @@
 /* Marks what the entry points need, following operands and vkr_needs from the roots. */
 #include "passes/state.h"
 
+enum {
+    LOOK_AHEAD = 32
+};
+
 typedef struct marker {
     const vkr_id *alias;
     uint8_t *step; /* by ID: how far marking it moves `top`, in bytes; 0 once it is marked */
@@ -155,6 +159,12 @@ VKR_OUT_OF_LINE static void follow(const vkr_optimizer *opt, marker m, const vkr
     const vkr_needs *needs = opt->needs;
     for (; next < m.top; next++) {
         const vkr_id id = *next;
+        /* A long queue means a large module, whose instructions are not in the cache. */
+        if (m.top - next > LOOK_AHEAD) {
+            __builtin_prefetch(&insts[next[LOOK_AHEAD]]);
+            __builtin_prefetch(&needs[next[LOOK_AHEAD]]);
+            __builtin_prefetch(insts[next[LOOK_AHEAD / 2]].words);
+        }
         const uint32_t *words = insts[id].words;
         uint32_t mask = insts[id].id_mask;
         if (mask == VKR_TYPE_AND_ONE || mask == VKR_TYPE_AND_TWO) {
