@@ -147,26 +147,42 @@ static void find_constructs(orderer *o, vkr_function *function)
     function->is_irregular = !regular;
 }
 
+/* Whether the function has one block, that branches nowhere. Most have. */
+static bool is_straight(const orderer *o, const vkr_function *function)
+{
+    vkr_id terminator = o->position[function->entry];
+    SpvOp op = vkr_op(o->ir, terminator), before = vkr_op(o->ir, terminator - 1);
+    return terminator + 1 == function->end && (op == SpvOpReturn || op == SpvOpReturnValue) &&
+           before != SpvOpLoopMerge && before != SpvOpSelectionMerge;
+}
+
+static void order_function(orderer *o, vkr_function *function)
+{
+    vkr_ir *ir = o->ir;
+    function->first_block = ir->block_count;
+    if (is_straight(o, function)) {
+        o->blocks[ir->block_count] = (vkr_block){function->entry, function->end - 1, 0, 0, 0};
+        o->position[function->entry] = ir->block_count++;
+        function->end_block = ir->block_count;
+        return;
+    }
+    vkr_list_reserve(ir->arena, &o->stack, 64);
+    list_in_postorder(o, function);
+    function->end_block = ir->block_count;
+    if (function->end_block - function->first_block < function->label_count)
+        forget_unvisited(o, function);
+    reverse_and_number(o, function);
+    find_constructs(o, function);
+}
+
 void vkr_order_blocks(vkr_parser *p)
 {
     vkr_ir *ir = p->ir;
-    vkr_function *functions = p->functions;
-    uint32_t label_count = p->label_count;
     orderer o = {.ir = ir, .position = p->position};
-    vkr_list_reserve(ir->arena, &o.stack, 64);
-    ir->blocks = o.blocks = VKR_NEW_RAW(ir->arena, vkr_block, label_count + 1);
-    o.earliest_predecessor = VKR_NEW(ir->arena, uint32_t, label_count + 1);
+    ir->blocks = o.blocks = VKR_NEW_RAW(ir->arena, vkr_block, p->label_count + 1);
+    o.earliest_predecessor = VKR_NEW(ir->arena, uint32_t, p->label_count + 1);
     o.blocks[0] = (vkr_block){0};
     ir->block_count = 1;
-    for (uint32_t i = 0; i < ir->function_count; i++) {
-        functions[i].first_block = ir->block_count;
-        list_in_postorder(&o, &functions[i]);
-        functions[i].end_block = ir->block_count;
-    }
-    for (uint32_t i = 0; i < ir->function_count; i++) {
-        if (ir->block_count <= label_count)
-            forget_unvisited(&o, &functions[i]);
-        reverse_and_number(&o, &functions[i]);
-        find_constructs(&o, &functions[i]);
-    }
+    for (vkr_function *at = p->functions; at < p->functions + ir->function_count; at++)
+        order_function(&o, at);
 }

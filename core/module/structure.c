@@ -131,7 +131,7 @@ static const vkr_id *read_blocks(vkr_parser *p, vkr_function *function, const vk
             check_between_blocks(p, gap, id, function);
             function->entry = function->entry ? function->entry : id;
             label = id;
-            p->label_count++;
+            function->label_count++;
         } else if (vkr_is(ir, id, VKR_TERMINATOR) && label) {
             check_terminator(p, id);
             p->position[label] = id;
@@ -152,6 +152,7 @@ static const vkr_id *read_blocks(vkr_parser *p, vkr_function *function, const vk
         VKR_INVALID(p, function->end,
                     "broken control flow: the function does not end in a complete block");
     check_between_blocks(p, gap, function->end, function);
+    p->label_count += function->label_count;
     return landmark;
 }
 

@@ -43,8 +43,11 @@ static void intern_unaffected(vkr_analysis *analysis)
         const vkr_inst *inst = &ir->insts[id];
         if (VKR_UNLIKELY(id_at < prefetching_end))
             vkr_prefetch_slot(ir->interned, &ir->insts[globals.items[id_at + LOOK_AHEAD]]);
-        if (inst->op == SpvOpVariable && !(inst->flags & VKR_NAMES_FUNCTION))
-            continue;
+        if (inst->op == SpvOpVariable || inst->op == VKR_OP_UNTYPED_VARIABLE) {
+            analysis->may_poll |= vkr_is_shared_storage(inst->words[3]);
+            if (!(inst->flags & VKR_NAMES_FUNCTION))
+                continue;
+        }
         unsigned of_operands = 0;
         if (kinds)
             VKR_EACH_ID_OPERAND (at, ir, id)
@@ -79,9 +82,10 @@ const vkr_analysis *vkr_analyze(vkr_ir *ir)
     analysis->locals = vkr_find_locals(ir);
     analysis->ir = *ir;
     analysis->affected = analysis->debug_globals = analysis->needy_notes = (vkr_list){0};
-    analysis->has_volatile = analysis->has_coherent = false;
+    analysis->has_volatile = analysis->has_coherent = analysis->may_poll = false;
     intern_unaffected(analysis);
     read_decorations(analysis);
+    analysis->may_poll |= analysis->has_volatile || analysis->has_coherent;
     analysis->ir.arena = NULL;
     return analysis;
 }

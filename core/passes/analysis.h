@@ -12,9 +12,15 @@ typedef struct vkr_analysis {
     vkr_list debug_globals; /* the non-semantic instructions outside functions */
     vkr_list needy_notes;   /* the decorations that keep something alive */
     bool has_volatile, has_coherent;
+    bool may_poll; /* it has either, or memory that invocations share */
 } vkr_analysis;
 
 const vkr_analysis *vkr_analyze(vkr_ir *ir);
+
+static inline bool vkr_is_shared_storage(uint32_t storage)
+{
+    return storage == SpvStorageClassWorkgroup || storage == SpvStorageClassTaskPayloadWorkgroupEXT;
+}
 
 /* WorkgroupSize overrides LocalSize, whether or not anything reads it. The ray instructions of
  * SPV_NV_ray_tracing give their data by location, and before SPIR-V 1.4 no interface lists it. */

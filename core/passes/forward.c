@@ -166,8 +166,6 @@ void vkr_forward_load(vkr_optimizer *opt, uint32_t block, vkr_id load)
     uint32_t index = opt->locals->index[pointer];
     vkr_id variable = opt->locals->variables[index].variable;
     variable_state *state = &opt->forwarding->variables[index];
-    if (!opt->locals->variables[index].is_tracked)
-        return;
     pointer = vkr_value(opt, pointer);
     path wanted = path_of(opt, pointer, variable);
     uint32_t at = wanted.is_known ? state->latest_fact : 0;

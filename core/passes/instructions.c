@@ -72,19 +72,27 @@ static void keep(vkr_optimizer *opt, vkr_function_state *function, vkr_id id)
     vkr_list_push(opt->ir.arena, &opt->roots, id);
 }
 
+/* Whether the load must stay for the memory that it reads, in a module that has such memory. */
+VKR_OUT_OF_LINE static bool watches_others(vkr_optimizer *opt, uint32_t block, vkr_id pointer)
+{
+    const vkr_ir *ir = &opt->ir;
+    uint32_t storage = vkr_word(ir, vkr_type_of(ir, pointer), 2);
+    if (storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate)
+        return false;
+    if (vkr_is_shared_storage(storage) || opt->analysis->has_coherent)
+        opt->last_poll = block;
+    return opt->analysis->has_volatile;
+}
+
 static void visit_load(vkr_optimizer *opt, vkr_function_state *function, uint32_t block,
                        vkr_id load, bool fold)
 {
     vkr_ir *ir = &opt->ir;
     vkr_id pointer = vkr_words(ir, load)[3];
-    uint32_t storage = vkr_word(ir, vkr_type_of(ir, pointer), 2);
-    bool is_own = storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate;
-    if (storage == SpvStorageClassWorkgroup || storage == SpvStorageClassTaskPayloadWorkgroupEXT ||
-        (opt->analysis->has_coherent && !is_own))
-        opt->last_poll = block;
-    if (vkr_access_is_special(ir, load) || (opt->analysis->has_volatile && !is_own)) {
+    if ((opt->analysis->may_poll && watches_others(opt, block, pointer)) ||
+        vkr_access_is_special(ir, load)) {
         keep(opt, function, load);
-    } else if (is_own && fold) {
+    } else if (opt->locals->variables[opt->locals->index[pointer]].is_tracked && fold) {
         vkr_forward_load(opt, block, load);
         if (vkr_op(ir, load) == SpvOpCompositeExtract)
             fold_value(opt, load);

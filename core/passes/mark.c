@@ -2,7 +2,7 @@
 #include "passes/state.h"
 
 enum {
-    LOOK_AHEAD = 32
+    LOOK_AHEAD = 16
 };
 
 typedef struct marker {
@@ -160,7 +160,7 @@ VKR_OUT_OF_LINE static void follow(const vkr_optimizer *opt, marker m, const vkr
     for (; next < m.top; next++) {
         const vkr_id id = *next;
         /* A long queue means a large module, whose instructions are not in the cache. */
-        if (m.top - next > LOOK_AHEAD) {
+        if (VKR_UNLIKELY(m.top - next > 8 * LOOK_AHEAD)) {
             __builtin_prefetch(&insts[next[LOOK_AHEAD]]);
             __builtin_prefetch(&needs[next[LOOK_AHEAD]]);
             __builtin_prefetch(insts[next[LOOK_AHEAD / 2]].words);

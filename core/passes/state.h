@@ -193,7 +193,7 @@ void vkr_start_forwarding(vkr_optimizer *opt);
 void vkr_forward_variable(vkr_optimizer *opt, uint32_t block, vkr_id variable);
 /* What a whole local variable is known to hold at the start of `block`, or 0. */
 vkr_id vkr_stored_value(vkr_optimizer *opt, uint32_t block, vkr_id variable);
-/* May give the load an alias, or make it an OpCompositeExtract. */
+/* Of a tracked variable. May give the load an alias, or make it an OpCompositeExtract. */
 void vkr_forward_load(vkr_optimizer *opt, uint32_t block, vkr_id load);
 /* Makes the store live only if its variable is. */
 void vkr_forward_store(vkr_optimizer *opt, uint32_t block, vkr_id store, bool fold);
