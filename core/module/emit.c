@@ -128,7 +128,8 @@ vkr_numbering vkr_number(const vkr_ir *ir)
     for (const vkr_list *list = ir->sections; list < ir->sections + VKR_SECTION_COUNT; list++) {
         if (!list->count)
             continue;
-        bool has_results = list != &ir->sections[VKR_NAMES] && list != &ir->sections[VKR_DECORATIONS];
+        bool has_results =
+            list != &ir->sections[VKR_NAMES] && list != &ir->sections[VKR_DECORATIONS];
         for (const vkr_id *at = list->items, *end = at + list->count; at < end; at++) {
             const size_t id = *at;
             const vkr_inst *inst = &insts[id];

@@ -44,7 +44,8 @@ typedef enum vkr_op_flag {
     VKR_NOTE = 1 << 7,         /* a name or decoration of the ID in word 1 */
     VKR_FOLDABLE = 1 << 8,     /* of a class that constant folding looks at */
     VKR_LOOKS_AHEAD = 1 << 12, /* its operands may be defined later */
-    VKR_DERIVES_POINTER = 1 << 13, /* if word 3 is a pointer, the result points into the same object */
+    VKR_DERIVES_POINTER =
+        1 << 13, /* if word 3 is a pointer, the result points into the same object */
     VKR_IGNORES_POINTERS = 1 << 14, /* writes through no pointer and gives none */
     /* The parser sets these on single instructions. */
     VKR_NAMES_FUNCTION = 1 << 9, /* an operand is a function */

@@ -1,4 +1,5 @@
-/* The inside of the intern table, so that the usual case can be inlined where a module is analyzed. */
+/* The inside of the intern table, so that the usual case can be inlined where a module is analyzed.
+ */
 #ifndef VKR_INTERN_TABLE_H
 #define VKR_INTERN_TABLE_H
 
@@ -53,7 +54,8 @@ static inline uint32_t vkr_hash_short_key(vkr_short_key key)
 static inline void vkr_prefetch_slot(const vkr_intern_table *table, const vkr_inst *inst)
 {
     if (vkr_has_short_key(inst))
-        __builtin_prefetch(&table->slots[vkr_hash_short_key(vkr_raw_short_key(inst)) & table->mask]);
+        __builtin_prefetch(
+            &table->slots[vkr_hash_short_key(vkr_raw_short_key(inst)) & table->mask]);
 }
 
 /* Interns what has no notes and no operand with an alias, if it is short and plainly like nothing

@@ -97,7 +97,7 @@ typedef struct vkr_function {
     vkr_id entry; /* the first label */
     uint32_t first_block, end_block;
     uint32_t label_count; /* with the blocks that are left out */
-    bool is_irregular; /* its constructs do not nest as SPIR-V requires */
+    bool is_irregular;    /* its constructs do not nest as SPIR-V requires */
 } vkr_function;
 
 typedef struct vkr_intern_table vkr_intern_table;

@@ -202,7 +202,8 @@ static VKR_INLINE void scan_quickly(vkr_parser *p, cursor *start, vkr_section se
 static VKR_INLINE void scan_notes(vkr_parser *p, cursor *at, SpvOp plain)
 {
     const vkr_op_info *first = vkr_op_lookup(plain);
-    const vkr_enum *decorations = &vkr_enums[vkr_op_lookup(SpvOpDecorate)->tail - VKR_TAIL_FIRST_ENUM];
+    const vkr_enum *decorations =
+        &vkr_enums[vkr_op_lookup(SpvOpDecorate)->tail - VKR_TAIL_FIRST_ENUM];
     uint32_t *words = at->words;
     vkr_inst *insts = p->ir->insts, *inst = insts + at->id;
     for (;; inst++) {
@@ -245,8 +246,8 @@ static vkr_section section_at(const vkr_parser *p, const cursor *at)
     return at->id < p->ir->count ? vkr_op_lookup(at->words[0] & SpvOpCodeMask)->section : VKR_BODY;
 }
 
-/* `runs` has the first ID of each. A section is nearly always one run, and then needs no list of its
- * own. */
+/* `runs` has the first ID of each. A section is nearly always one run, and then needs no list of
+ * its own. */
 static void fill_sections(vkr_ir *ir, const vkr_list *runs, vkr_id end)
 {
     vkr_id *ids = VKR_NEW_RAW(ir->arena, vkr_id, end + VKR_SEQUENCE_SLACK);

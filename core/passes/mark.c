@@ -8,7 +8,7 @@ enum {
 typedef struct marker {
     const vkr_id *alias;
     uint8_t *step; /* by ID: how far marking it moves `top`, in bytes; 0 once it is marked */
-    vkr_id *top; /* of the stack of what is live but not yet followed */
+    vkr_id *top;   /* of the stack of what is live but not yet followed */
 } marker;
 
 /* Without a branch, which would be a coin toss. */
