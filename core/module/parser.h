@@ -36,7 +36,7 @@ typedef struct vkr_scope {
     vkr_id start, end;
 } vkr_scope;
 
-void vkr_renumber_pending(vkr_parser *p, vkr_id landmark, vkr_scope scope);
+void vkr_renumber_pending(vkr_parser *p, vkr_id id, vkr_scope scope);
 /* Finds a switch's targets, once its selector is renumbered and so its width known. */
 void vkr_renumber_cases(vkr_parser *p, vkr_id id);
 

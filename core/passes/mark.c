@@ -194,7 +194,7 @@ void vkr_mark(vkr_optimizer *opt)
     vkr_ir *ir = &opt->ir;
     vkr_id *stack = VKR_NEW_RAW(ir->arena, vkr_id, ir->count + 1);
     const uint32_t count = (ir->count + 15) & ~15u; /* whole vectors */
-    uint8_t *step = memset(VKR_NEW_RAW(ir->arena, uint8_t, count), sizeof *stack, count);
+    uint8_t *step = memset(VKR_NEW_RAW(ir->arena, uint8_t, count), (int)sizeof *stack, count);
     step[0] = 0;
     if (ir->count > opt->needs_count) {
         opt->needs =
