@@ -20,15 +20,24 @@ vec2 F64_FROM_BITS(uvec2 x)
     return renormalize(head, float(int(rest)) * (-1.0 / TWO_TO_52) * uintBitsToFloat(signedScale));
 }
 
+// int(roundEven(x)) for |x| up to 3 * 2^28. lavapipe converts one lane at a time, so this adds two
+// constants instead, whose last places are 256 and 1, and whose own bits cancel in the result.
+uint nearestWhole(float x)
+{
+    const float COARSE = uintBitsToFloat(0x4f34c000u), FINE = uintBitsToFloat(0xcb400000u);
+    float coarse = x + COARSE, fine = ((coarse - COARSE) - x) + FINE;
+    return (floatBitsToUint(coarse) << 8) + floatBitsToUint(fine);
+}
+
 uvec2 F64_TO_BITS(vec2 a)
 {
     // The excess in units of the double's last place, which halves just below a power of two.
     uint head = floatBitsToUint(a.x);
-    uint shrinks = ~(head ^ floatBitsToUint(a.y)) >> 31;
-    uint signAndExponent = head - shrinks & (SIGN | FLOAT_INFINITE);
-    float units = a.y * uintBitsToFloat(signAndExponent ^ FLOAT_INFINITE) * (TWO_TO_52 / 2.0);
-    bool counts = isNormalFloat(a.x) && abs(units) < float(1 << 30);
-    uint excess = counts ? uint(int(roundEven(units))) : 0;
+    bool isBelowPower = ((floatBitsToUint(a.y) & SIGN ^ head) & ~FLOAT_INFINITE) == 0;
+    float inverseScale = uintBitsToFloat(head & (SIGN | FLOAT_INFINITE) ^ FLOAT_INFINITE);
+    float units = a.y * inverseScale * (isBelowPower ? TWO_TO_52 : TWO_TO_52 / 2.0);
+    // If the head is not normal, the scale is 0 or infinite, and no excess is left.
+    uint excess = abs(units) < float(3 << 28) ? nearestWhole(units) : 0;
     return subtract(normalFloatToDouble(a.x), uvec2(excess, signMask(excess)));
 }
 
