@@ -155,6 +155,10 @@ static vkr_id multiply(vkr_arithmetic *arithmetic, vkr_id a, vkr_id b)
     for (int side = 0; side < 2; side++) {
         vkr_id x = side ? b : a;
         vkr_id other = side ? a : b;
+        uint64_t bits = 0;
+        if (has(arithmetic, VKR_F64_MUL_ZERO) &&
+            constant_words(arithmetic->linker.ir, other, &bits) && bits << 1 == 0)
+            return use(arithmetic, VKR_F64_MUL_ZERO, x, other, 0);
         factor by;
         if (!is_factor(arithmetic, other, &by))
             continue;

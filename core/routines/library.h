@@ -29,6 +29,7 @@ enum {
     VKR_F64_SCALE_DOWN,       /* LDEXP by a negative power */
     VKR_F64_MUL_POWER_OF_TWO, /* the second factor is one */
     VKR_F64_MUL_FRACTION,     /* the second factor is normal, and below 1 in magnitude */
+    VKR_F64_MUL_ZERO,         /* the second factor is a zero of either sign */
     VKR_ROUTINE_COUNT
 };
 

@@ -77,11 +77,11 @@ class Linking(unittest.TestCase):
         self.assertEqual((text.count("OpFunctionCall"), text.count("OpFunctionEnd")), (4, 3))
 
     def test_constant_operands_and_squares_get_shorter_code(self):
-        forms = ("y * 3.0", "y * 2.0", "y / 8.0", "y * y", "y * 0.3")
+        forms = ("y * 3.0", "y * 2.0", "y / 8.0", "y * y", "y * 0.3", "y * 0.0")
         code = shader("double y = x[1];" + "".join(f"if (FORM == {i}) x[0] = {form};"
                                                    for i, form in enumerate(forms)),
                       "layout(constant_id = 0) const int FORM = 0;")
-        for precision, count in (("exact", 5), ("fast", 4)):
+        for precision, count in (("exact", 6), ("fast", 4)):
             texts = (lowered(code, precision, "--spec", f"0={i}") for i in range(count))
             general, *special = (len(re.findall("= Op(?!Constant)", text)) for text in texts)
             self.assertLess(max(special), general)

@@ -23,6 +23,7 @@ uvec2 F64_SQUARE(uvec2 x) { return square(x); }
 uvec2 F64_TWICE(uvec2 x) { return doubled(x); }
 uvec2 F64_SCALE_DOWN(uvec2 x, int power) { return scaledDown(x, power); }
 uvec2 F64_MUL_FRACTION(uvec2 x, uvec2 fraction) { return productWithFraction(x, fraction); }
+uvec2 F64_MUL_ZERO(uvec2 x, uvec2 zero) { return productWithZero(x, zero); }
 
 uvec2 F64_TRUNC(uvec2 x) { return roundDirected(x, false); }
 uvec2 F64_FLOOR(uvec2 x) { return roundDirected(x, x.y >= SIGN); }

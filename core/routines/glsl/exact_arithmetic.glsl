@@ -59,6 +59,11 @@ uvec2 productWithFraction(uvec2 x, uvec2 fraction)
     return withSign(isFinite(x) ? roundedProduct(fraction, parts) : magnitude(x), x.y ^ fraction.y);
 }
 
+uvec2 productWithZero(uvec2 x, uvec2 zero)
+{
+    return withSign(isFinite(x) ? uvec2(0) : uvec2(x.x, QUIET_NAN), x.y ^ zero.y);
+}
+
 uvec2 doubled(uvec2 x)
 {
     uvec2 size = magnitude(x);
