@@ -65,6 +65,16 @@ class Deduplication(PassTest):
         self.check(two_blocks(notes="OpDecorate %a Restrict  OpDecorate %a Restrict"), valid=False,
                    counts={"Restrict": 1})
 
+    def test_repeated_member_decorations_merge_in_any_order(self):
+        pair = two_lists(8)
+        for members in "001", "011", "010", "101", "110":
+            with self.subTest(members):
+                notes = "".join(f"OpMemberDecorate %Node_a {member} Coherent\n"
+                                f"OpMemberDecorate %Node_a {member} Restrict\n"
+                                for member in members)
+                self.check(pair.replace("OpDecorate %Node_b", notes + "OpDecorate %Node_b"),
+                           valid=False, counts={"0 Coherent": 1, "1 Coherent": 1, "Restrict": 2})
+
     def test_zeros_of_either_sign_stay_apart(self):
         self.check(compute("OpStore %v %plus Volatile  OpStore %v %minus Volatile", declare="""
             %plus = OpConstant %float 0  %minus = OpConstant %float -0.0

@@ -17,6 +17,7 @@ typedef struct trial {
     shape *make;
     uint32_t count;
     const char *refusal; /* part of the message; NULL if the module must be accepted */
+    bool only_reflects;
 } trial;
 
 static test_code shape_id_bound(uint32_t bound, uint32_t width)
@@ -35,24 +36,25 @@ static test_code shape_zeros(uint32_t size, uint32_t width)
 }
 
 static const trial trials[] = {
-    {"module size", shape_zeros, VKR_MAX_MODULE_BYTES + 4, "module size is over the limit"},
-    {"largest ID bound", shape_id_bound, VKR_MAX_ID_BOUND, NULL},
-    {"ID bound", shape_id_bound, VKR_MAX_ID_BOUND + 1, "is over the limit"},
-    {"ID bound of 32 bits", shape_id_bound, UINT32_MAX, "ID bound"},
+    {"module size", shape_zeros, VKR_MAX_MODULE_BYTES + 4, "module size is over the limit", false},
+    {"largest ID bound", shape_id_bound, VKR_MAX_ID_BOUND, NULL, false},
+    {"ID bound", shape_id_bound, VKR_MAX_ID_BOUND + 1, "is over the limit", false},
+    {"ID bound of 32 bits", shape_id_bound, UINT32_MAX, "ID bound", false},
     /* The number, the vector that it becomes and the pointer are levels too. */
-    {"deepest types", shape_nested_types, VKR_MAX_TYPE_NESTING - 3, NULL},
-    {"type nesting", shape_nested_types, VKR_MAX_TYPE_NESTING + 1,
-     "type nesting is over the limit"},
-    {"deepest control flow", shape_nested_control, VKR_MAX_CONTROL_NESTING - 1, NULL},
+    {"deepest types", shape_nested_types, VKR_MAX_TYPE_NESTING - 3, NULL, false},
+    {"type nesting", shape_nested_types, VKR_MAX_TYPE_NESTING + 1, "type nesting is over the limit",
+     false},
+    {"deepest control flow", shape_nested_control, VKR_MAX_CONTROL_NESTING - 1, NULL, false},
     {"control-flow nesting", shape_nested_control, VKR_MAX_CONTROL_NESTING + 1,
-     "control-flow nesting is over the limit"},
-    {"growth by decoration groups", shape_groups, 20000, "growth is over the limit"},
-    {"growth by lowering", shape_doubling_types, 28, "is over the limit"},
-    {"memory", shape_tiny, VKR_MAX_MODULE_BYTES / 4 - 200, "MiB of memory"},
-    {"deep calls", shape_functions, 20000, NULL},
-    {"a long chain of constants", shape_constant_chain, 20000, NULL},
-    {"many blocks", shape_blocks, 10000, NULL},
-    {"many types", shape_types, 5000, NULL},
+     "control-flow nesting is over the limit", false},
+    {"growth by decoration groups", shape_groups, 20000, "growth is over the limit", false},
+    {"growth by lowering", shape_doubling_types, 28, "is over the limit", false},
+    {"memory", shape_tiny, VKR_MAX_MODULE_BYTES / 4 - 200, "MiB of memory", false},
+    {"memory with a reflection", shape_tiny, 9 << 20, "MiB of memory", true},
+    {"deep calls", shape_functions, 20000, NULL, false},
+    {"a long chain of constants", shape_constant_chain, 20000, NULL, false},
+    {"many blocks", shape_blocks, 10000, NULL, false},
+    {"many types", shape_types, 5000, NULL, false},
 };
 
 static vkrefit_status reflect(test_code code, vkrefit_error *error)
@@ -84,8 +86,9 @@ static void *attempt(void *argument)
     test_code code = t->make(t->count, 64);
     vkrefit_error error = {0};
     bool accepted =
-        rewrites(code, 0, &error) &&
-        rewrites(code, VKREFIT_REWRITE_KEEP_SPECS | VKREFIT_REWRITE_CANONICALIZE, &error) &&
+        (t->only_reflects ||
+         (rewrites(code, 0, &error) &&
+          rewrites(code, VKREFIT_REWRITE_KEEP_SPECS | VKREFIT_REWRITE_CANONICALIZE, &error))) &&
         reflect(code, &error) == VKREFIT_OK;
     bool as_expected = !t->refusal ? accepted
                                    : !accepted && error.status == VKREFIT_ERROR_LIMIT &&

@@ -12,14 +12,19 @@ from frame import compute  # noqa: E402
 GOOD = assemble(compute("OpStore %out %N"))
 
 
-def with_word(index, value):
-    return GOOD[:4 * index] + struct.pack("I", value) + GOOD[4 * index + 4:]
+def with_word(index, value, code=GOOD):
+    return code[:4 * index] + struct.pack("I", value) + code[4 * index + 4:]
 
 
 class Malformed(unittest.TestCase):
     def refused(self, module, cause):
-        with self.subTest(cause), self.assertRaisesRegex(AssertionError, f"status 1:\n.*({cause})"):
-            rewrite(assemble(module) if isinstance(module, str) else module)
+        codes = [module]
+        if isinstance(module, str):
+            # A large ID bound takes the parser another way.
+            codes = [assemble(module), with_word(3, 1 << 20, assemble(module))]
+        for code in codes:
+            with self.subTest(cause):
+                self.assertRaisesRegex(AssertionError, f"status 1:\n.*({cause})", rewrite, code)
 
     def test_not_spirv(self):
         self.refused(b"", "empty")
@@ -41,6 +46,18 @@ class Malformed(unittest.TestCase):
         self.refused(compute(notes='OpName %nothing "n"'), "not defined|undefined|never defined")
         self.refused(with_word(3, 5), "bound")
         self.refused(compute("%a = OpIAdd %x %x %x"), "type")
+
+    def test_id_zero(self):
+        self.refused(compute("OpNop !0x00050080 %uint !0 %u1 %u1"), "bound")
+        self.refused(compute("OpNop !0x00050080 %uint %sum !0 %u1"), "undefined")
+
+    def test_an_operand_from_another_function(self):
+        other = "%other = OpFunction %void None %action  %start = OpLabel  {}  OpFunctionEnd"
+        self.refused(compute(functions=other.format("OpStore %out %u1  OpReturn")), "another")
+        self.refused(compute(functions=other.format("OpBranch %entry")), "another")
+        self.refused(compute("OpStore %out %late",
+                             functions=other.format("%late = OpIAdd %uint %u1 %u1  OpReturn")),
+                     "another")
 
     def test_duplicate_ids(self):
         self.refused(compute("OpNop !0x00050080 %uint %x %u1 %u1"), "twice|again|already")
