@@ -103,10 +103,10 @@ Ordered orderByMagnitude(uvec2 a, uvec2 b)
     return order(a, b, uint(a.x < b.x));
 }
 
-// Known sooner. The low words count only in that a NaN is still above an infinity.
+// Known sooner, as it leaves out the low words.
 Ordered orderByHighWord(uvec2 a, uvec2 b)
 {
-    return order(a, b, min(b.x, 1));
+    return order(a, b, 0);
 }
 
 // The exponent is added, not inserted, so that the hidden bit and a carry from rounding raise it.

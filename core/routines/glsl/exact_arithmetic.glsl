@@ -41,8 +41,10 @@ uvec2 product(uvec2 a, uvec2 b)
     Ordered by = orderByHighWord(a, b);
     Parts small = normalizedParts(by.small);
     uvec2 result = roundedProduct(by.large, small);
+    // A NaN may differ from an infinity only in its low word.
+    uint largestLow = by.large.y == by.small.y ? max(a.x, b.x) : by.large.x;
     if (by.large.y >= INFINITE)
-        result = uvec2(by.large.x, small.isZero ? QUIET_NAN : by.large.y);
+        result = uvec2(largestLow, small.isZero ? QUIET_NAN : by.large.y);
     return withSign(result, a.y ^ b.y);
 }
 

@@ -49,7 +49,7 @@ uvec2 fusedMultiplyAdd(uvec2 a, uvec2 b, uvec2 c)
 {
     // Both terms have the exponent of their bit 125. As with a product, only the smaller factor is
     // normalized: were both subnormal, only the product's sign and being nonzero would count.
-    Ordered by = orderByHighWord(a, b);
+    Ordered by = orderByMagnitude(a, b);
     Parts factor = normalizedParts(by.small), addend = normalizedParts(c);
     uvec4 first = multiplyShort(shiftLeft(normalSignificand(by.large), 9), factor.significand);
     uvec4 second = uvec4(0, 0, shiftRight(addend.significand, 2));
