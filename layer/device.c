@@ -26,8 +26,10 @@ static uint32_t flags_for(const struct instance *instance,
     /* SwiftShader's code generator for x86. Its other one, LLVM, shifts all lanes at once. */
     if (strstr(properties->deviceName, "(Subzero)"))
         flags |= VKREFIT_REWRITE_AVOID_SHIFTS;
+    /* Older lavapipe may cut a shader's loops short after 65,535 rounds in all, ours included. */
     if (properties->vendorID == VK_VENDOR_ID_MESA &&
-        properties->deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU)
+        properties->deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU &&
+        properties->driverVersion >= VK_MAKE_API_VERSION(0, 26, 2, 0))
         flags |= VKREFIT_REWRITE_WRAP_ARITHMETIC;
     return flags;
 }

@@ -23,6 +23,7 @@ vkrefit_add_test(layer_devices SOURCES test_devices.c LIBRARIES layer_support
                  DRIVERS swiftshader lavapipe swiftshader-system)
 vkrefit_add_test(layer_dumps COMMAND test_dumps.py DRIVERS swiftshader lavapipe)
 vkrefit_add_test(layer_unrolling COMMAND test_unrolling.py DRIVERS swiftshader lavapipe)
+vkrefit_add_test(layer_long_loops COMMAND test_long_loops.py DRIVERS lavapipe lavapipe-system)
 vkrefit_test_program(has-doubles SOURCES has_doubles.c)
 vkrefit_add_test(layer_activation COMMAND test_activation.py ${CMAKE_COMMAND}
                  DRIVERS swiftshader swiftshader-system)
