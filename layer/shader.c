@@ -24,7 +24,8 @@ bool shader_is_barred(const struct device *device, const void *code, size_t size
 /* Covers the constants' values, but not their layout or the padding between them. */
 static struct key key_of_rewrite(const struct device *device, const struct shader *shader)
 {
-    const struct key parts[] = {shader->hash, device->plan.salt, {shader->stage, 0}};
+    const struct key parts[] = {
+        shader->hash, device->plan.salt, {shader->stage, device->rewrite_flags}};
     struct key key = key_extend(key_of_bytes(parts, sizeof parts), shader->entry_point,
                                 strlen(shader->entry_point));
     const VkSpecializationInfo *info = shader->specialization;

@@ -37,6 +37,14 @@ class Dumps(unittest.TestCase):
                 self.assertEqual(files["in.spv"], CODE)
                 self.assertEqual(files["again.spv"], files["out.spv"])
 
+    def test_drivers_that_get_different_code_keep_their_own_files(self):
+        with tempfile.TemporaryDirectory() as folder:
+            for driver in ("swiftshader", "lavapipe"):
+                with Device(f"int64=force dump_dir={folder}", validation="off",
+                            driver=driver) as device:
+                    device.run(CODE, [DATA], entry=ENTRY)
+            self.assertEqual(len(list(Path(folder).glob("*.out.spv"))), 2)
+
     def test_a_folder_that_cannot_be_made_only_warns(self):
         with Device("dump_dir=/dev/null/dumps", validation="off") as device:
             device.run(CODE, [bytes(16)], entry=ENTRY)
