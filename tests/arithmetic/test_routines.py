@@ -162,7 +162,8 @@ class Loops(unittest.TestCase):
             with testbed.Device(driver=driver) as device:
                 (data,) = device.run(code, [struct.pack("2d", 3, 5)])
                 self.assertEqual(struct.unpack("2d", data), (34, 5))
-                self.assertEqual("OpLoopMerge" in device.check_dumps(), driver == "lavapipe")
+                self.assertEqual("OpLoopMerge" in device.check_dumps(),
+                                 driver == "lavapipe" and testbed.CURRENT_TOOLCHAIN)
 
     def test_a_sampled_image_follows_its_user_past_a_loop(self):
         text = testbed.disassemble(shader(

@@ -67,6 +67,15 @@ class Debug(PassTest):
             self.check(trailing, options, has=[r"OpFunctionEnd\n(.* = OpExtInst .*\n){2}\Z"])
         self.check(trailing, "--strip", lacks=["OpExtInst"], gives={5: 5})
 
+    def test_a_module_that_uses_a_remark_between_its_functions_comes_back_as_it_was(self):
+        code = assemble(compute(head="""OpExtension "SPV_KHR_non_semantic_info"
+            %other = OpExtInstImport "NonSemantic.Other" """, functions="""
+            %about = OpExtInst %void %other 1 %main
+            %later = OpFunction %void None %action  %start = OpLabel
+            %more = OpExtInst %void %other 2 %about  OpReturn  OpFunctionEnd"""))
+        validate(code)
+        self.assertEqual(rewrite(code), code)
+
     @unittest.skipUnless(CURRENT_TOOLCHAIN, "older compilers make invalid debug information")
     def test_source_level_debug_information(self):
         code = compile_glsl(shader(range(4)), flags=["-gVS"])
