@@ -130,11 +130,18 @@ typedef struct vkr_enum {
     uint8_t plain_words[64];
 } vkr_enum;
 
+/* The words of the first three IDs, where the last repeats if there are fewer, and the mask of the
+ * others. */
+typedef struct vkr_first_ids {
+    uint8_t words[3], others;
+} vkr_first_ids;
+
 /* Hidden, so that position-independent code reaches them directly. */
 #pragma GCC visibility push(hidden)
 extern const uint16_t vkr_op_index[];
 extern const vkr_op_info vkr_op_infos[];
 extern const uint32_t vkr_low_bits[]; /* by their number, up to 32 */
+extern const vkr_first_ids vkr_first_ids_of[256]; /* by the low bits of an ID mask */
 extern const char vkr_op_names[];
 extern const uint16_t vkr_op_name_offsets[];
 extern const uint8_t vkr_operand_codes[];

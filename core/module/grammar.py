@@ -180,6 +180,12 @@ def set_bits(value: int) -> list[int]:
     return [1 << bit for bit in range(value.bit_length()) if value >> bit & 1]
 
 
+def first_ids(mask: int) -> str:
+    words = [bit.bit_length() - 1 for bit in set_bits(mask)] or [0]
+    first, second, third, *_ = words + words[-1:] * 2
+    return f"{{{{{first}, {second}, {third}}}, {sum(set_bits(mask)[3:])}}}"
+
+
 def array(declaration: str, items: list[str]) -> str:
     return f"const {declaration}[] = {{\n" + "".join(f"    {item},\n" for item in items) + "};\n"
 
@@ -203,6 +209,7 @@ def generate(grammar: Json) -> str:
               + [f"[{opcode}] = {at}" for at, opcode in enumerate(opcodes, 1)]),
         array("vkr_op_info vkr_op_infos", infos),
         array("uint32_t vkr_low_bits", [f"{(1 << count) - 1:#x}u" for count in range(33)]),
+        array("vkr_first_ids vkr_first_ids_of", [first_ids(mask) for mask in range(256)]),
         array("char vkr_op_names", [str(byte) for byte in names.encode()]),
         array("uint16_t vkr_op_name_offsets", name_offsets),
         array("uint8_t vkr_operand_codes", tables.codes),

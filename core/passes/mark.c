@@ -130,10 +130,12 @@ static void mark_everything(vkr_optimizer *opt, marker *m)
                 mark(m, id);
 }
 
-/* What few instructions need: the rest of a long one, a construct's exits, a function's roots. */
+/* For the few that need more: a long instruction, a construct with exits, a function with roots. */
 VKR_OUT_OF_LINE static vkr_id *follow_rare(const vkr_optimizer *opt, marker m, vkr_id id)
 {
     const vkr_ir *ir = &opt->ir;
+    VKR_EACH_ID_OPERAND (at, ir, id)
+        mark(&m, at.id);
     if (vkr_op(ir, id) == SpvOpLabel) {
         for (uint32_t at = opt->flow[ir->position[id]].exits; at; at = opt->exits.items[at - 1])
             mark(&m, opt->exits.items[at - 2]);
@@ -145,11 +147,21 @@ VKR_OUT_OF_LINE static vkr_id *follow_rare(const vkr_optimizer *opt, marker m, v
                 mark(&m, parameter);
         for (uint32_t i = state->first_root; i < state->end_root; i++)
             mark(&m, opt->roots.items[i]);
-    } else {
-        VKR_EACH_ID_OPERAND (at, ir, id)
-            mark(&m, at.id);
     }
     return m.top;
+}
+
+/* Three at least, with repeats, since their number is hard to predict and seldom larger. One of the
+ * first eight words must be an ID. */
+static inline void mark_operands(marker *m, const uint32_t *words, uint32_t mask)
+{
+    const vkr_first_ids *first = &vkr_first_ids_of[(uint8_t)mask];
+    const vkr_id ids[] = {words[first->words[0]], words[first->words[1]], words[first->words[2]]};
+    mask = (mask & ~0xffu) | first->others;
+    for (size_t i = 0; i < VKR_COUNT_OF(ids); i++)
+        mark(m, ids[i]);
+    for (; VKR_UNLIKELY(mask); mask &= mask - 1)
+        mark(m, words[vkr_lowest_bit(mask)]);
 }
 
 /* In the order of marking, so that one step need not wait for the one before. */
@@ -166,21 +178,12 @@ VKR_OUT_OF_LINE static void follow(const vkr_optimizer *opt, marker m, const vkr
             __builtin_prefetch(insts[next[LOOK_AHEAD / 2]].words);
         }
         const uint32_t *words = insts[id].words;
-        uint32_t mask = insts[id].id_mask;
-        if (mask == VKR_TYPE_AND_ONE || mask == VKR_TYPE_AND_TWO) {
-            mark(&m, words[1]);
-            mark(&m, words[3]);
-            if (mask == VKR_TYPE_AND_TWO)
-                mark(&m, words[4]);
-        } else if (mask == VKR_FIRST_WORD) {
-            mark(&m, words[1]);
-        } else {
-            for (; mask; mask &= mask - 1)
-                mark(&m, words[vkr_lowest_bit(mask)]);
-            if (insts[id].op == SpvOpLabel || insts[id].op == SpvOpFunction)
-                m.top = follow_rare(opt, m, id);
-        }
-        if (VKR_UNLIKELY(words[0] >= 33u << SpvWordCountShift))
+        bool is_rare = false;
+        if (VKR_UNLIKELY(!(uint8_t)insts[id].id_mask || insts[id].op == SpvOpFunction))
+            is_rare = insts[id].id_mask || insts[id].op == SpvOpLabel;
+        else
+            mark_operands(&m, words, insts[id].id_mask);
+        if (VKR_UNLIKELY(is_rare || words[0] >= 33u << SpvWordCountShift))
             m.top = follow_rare(opt, m, id);
         if (VKR_UNLIKELY(m.step[needs[id].header]))
             mark(&m, needs[id].header);
