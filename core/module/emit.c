@@ -160,24 +160,23 @@ static VKR_INLINE void emit_short(const vkr_id *alias, const uint32_t *numbers, 
     const uint32_t *words = inst->words;
     uint32_t mask = inst->id_mask;
     memcpy(out, words, VKR_READ_AHEAD * sizeof *out);
-    if (inst->flags & VKR_HAS_TYPE) {
-        out[1] = numbers[alias[words[1]]];
-        out[2] = numbers[id];
-        if (mask == VKR_TYPE_AND_ONE || mask == VKR_TYPE_AND_TWO) {
-            out[3] = numbers[alias[words[3]]];
-            if (mask == VKR_TYPE_AND_TWO)
-                out[4] = numbers[alias[words[4]]];
-            return;
-        }
-        mask -= VKR_FIRST_WORD;
-    } else if (mask == VKR_FIRST_WORD) {
+    if ((inst->flags & VKR_NOTE) && mask == VKR_FIRST_WORD) {
         out[1] = numbers[alias[words[1]]];
         return;
-    } else if (inst->flags & VKR_HAS_RESULT) {
-        out[1] = numbers[id];
     }
-    for (; mask; mask &= mask - 1)
-        out[vkr_lowest_bit(mask)] = numbers[alias[words[vkr_lowest_bit(mask)]]];
+    if (mask) {
+        const vkr_first_ids *first = &vkr_first_ids_of[mask];
+        const size_t at[] = {first->words[0], first->words[1], first->words[2]};
+        const vkr_id ids[] = {words[at[0]], words[at[1]], words[at[2]]};
+        mask = first->others;
+        for (size_t i = 0; i < VKR_COUNT_OF(ids); i++)
+            out[at[i]] = numbers[alias[ids[i]]];
+        for (; VKR_UNLIKELY(mask); mask &= mask - 1)
+            out[vkr_lowest_bit(mask)] = numbers[alias[words[vkr_lowest_bit(mask)]]];
+    }
+    /* Without a result, the number lands on the first word, which is then put back. */
+    out[((inst->flags & VKR_HAS_TYPE) != 0) + ((inst->flags & VKR_HAS_RESULT) != 0)] = numbers[id];
+    out[0] = words[0];
 }
 
 VKR_OUT_OF_LINE static uint32_t *emit_section(const vkr_ir *ir, const uint32_t *numbers,

@@ -36,7 +36,7 @@ typedef struct vkr_inst {
     };
 } vkr_inst;
 
-/* The commonest masks. The hottest loops spell these out, which beats stepping through the bits. */
+/* The commonest masks. The parser spells these out, which beats stepping through the bits. */
 enum {
     VKR_FIRST_WORD = 0x2, /* the type of a constant or variable, or the target of a note */
     VKR_TYPE_AND_ONE = 0xa,

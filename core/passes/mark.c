@@ -151,8 +151,7 @@ VKR_OUT_OF_LINE static vkr_id *follow_rare(const vkr_optimizer *opt, marker m, v
     return m.top;
 }
 
-/* Three at least, with repeats, since their number is hard to predict and seldom larger. One of the
- * first eight words must be an ID. */
+/* One of the first eight words must be an ID. */
 static inline void mark_operands(marker *m, const uint32_t *words, uint32_t mask)
 {
     const vkr_first_ids *first = &vkr_first_ids_of[(uint8_t)mask];
