@@ -8,7 +8,7 @@ static vkr_certainty divide(const vkr_lane *lane, uint64_t *result)
     int64_t sa = vkr_sign_extend(a, lane->operand_width),
             sb = vkr_sign_extend(b, lane->operand_width);
     *result = 0;
-    if (b == 0)
+    if (sb == 0) /* not b, which in an invalid module may be wider than a */
         return VKR_ONE_ALLOWED_RESULT;
     if (lane->op == SpvOpUDiv || lane->op == SpvOpUMod) {
         *result = lane->op == SpvOpUDiv ? a / b : a % b;

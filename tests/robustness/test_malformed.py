@@ -93,6 +93,12 @@ class FuzzerFindings(unittest.TestCase):
         self.survives(compute("%none = OpCompositeConstruct %uvec2  OpStore %out %none"))
         self.survives(compute("%none = OpVectorShuffle %uvec2 %ids %ids  OpStore %out %none"))
 
+    def test_a_divisor_that_is_zero_only_at_the_width_of_the_dividend(self):
+        for op in "SDiv", "SRem", "SMod", "UDiv", "UMod":
+            self.survives(compute(f"%q = Op{op} %uint %u7 %wide  OpStore %out %q",
+                                  head="OpCapability Int64", declare="""
+                %ulong = OpTypeInt 64 0  %wide = OpConstant %ulong 0x100000000"""))
+
 
 if __name__ == "__main__":
     unittest.main()
