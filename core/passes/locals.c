@@ -94,7 +94,7 @@ static void visit_block(finder *f, uint32_t block)
         const uint32_t *words = insts[id].words;
         unsigned flags = insts[id].flags;
         index[id] = index[words[3] & (0u - ((flags & VKR_DERIVES_POINTER) != 0))];
-        flags |= words[0] == (4 << SpvWordCountShift | SpvOpLoad) ? VKR_IGNORES_POINTERS : 0;
+        flags |= words[0] == (4u << SpvWordCountShift | SpvOpLoad) ? VKR_IGNORES_POINTERS : 0;
         if (!(flags & (VKR_DERIVES_POINTER | VKR_IGNORES_POINTERS)))
             visit(f, (vkr_id)id, block);
     }
