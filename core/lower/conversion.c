@@ -5,10 +5,7 @@
 vkr_id vkrl_extend(vkrl_context *c, vkr_id word, bool is_signed)
 {
     word = vkrl_bitcast(c, c->uint_type, word);
-    if (!is_signed)
-        return vkrl_pair(c, word, c->zero);
-    return vkrl_pair(c, word,
-                     VKRL_EMIT(c, SpvOpShiftRightArithmetic, c->uint_type, word, vkrl_u32(c, 31)));
+    return vkrl_pair(c, word, is_signed ? vkrl_sign_mask(c, word) : c->zero);
 }
 
 vkrl_numbers vkrl_doubles_at(vkrl_context *c, vkr_id id, uint32_t word)

@@ -87,12 +87,13 @@ static vkrl_numbers factors_at(vkrl_context *c, vkr_id id, uint32_t word, bool i
     if (vkrl_width_of(c, operand) == 64)
         return factors;
     if (factors.count == 1) {
-        vkr_id packed = factors.at[0];
+        vkr_id type = is_signed ? c->int_type : c->uint_type;
+        vkr_id packed = vkrl_bitcast(c, type, factors.at[0]);
         vkr_id bits = vkrl_u32(c, 8);
         for (factors.count = 0; factors.count < 4; factors.count++)
             factors.at[factors.count] =
-                VKRL_EMIT(c, is_signed ? SpvOpBitFieldSExtract : SpvOpBitFieldUExtract,
-                          c->uint_type, packed, vkrl_u32(c, 8 * factors.count), bits);
+                VKRL_EMIT(c, is_signed ? SpvOpBitFieldSExtract : SpvOpBitFieldUExtract, type,
+                          packed, vkrl_u32(c, 8 * factors.count), bits);
     }
     return extend_all(c, factors, is_signed);
 }

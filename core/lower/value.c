@@ -172,9 +172,9 @@ static vkrl_numbers plain_numbers(vkrl_context *c, vkr_id id, bool is_signed)
         return numbers;
     }
     if (is_small(c, scalar)) {
-        value = VKRL_EMIT(c, vkrl_resizing_op(c, scalar, is_signed),
-                          vkrl_vector_type(c, wanted, numbers.count), value);
-        scalar = wanted;
+        SpvOp op = vkrl_resizing_op(c, scalar, is_signed);
+        scalar = op == SpvOpSConvert ? c->int_type : wanted;
+        value = VKRL_EMIT(c, op, vkrl_vector_type(c, scalar, numbers.count), value);
     }
     for (uint32_t i = 0; i < numbers.count; i++) {
         vkr_id part =
@@ -200,6 +200,13 @@ vkrl_numbers vkrl_numbers_at(vkrl_context *c, vkr_id id, uint32_t word)
     return vkrl_extended_numbers(c, vkrl_operand(c, id, word), false);
 }
 
+vkr_id vkrl_sign_mask(vkrl_context *c, vkr_id word)
+{
+    word = vkrl_bitcast(c, c->int_type, word);
+    vkr_id mask = VKRL_EMIT(c, SpvOpShiftRightArithmetic, c->int_type, word, vkrl_u32(c, 31));
+    return vkrl_bitcast(c, c->uint_type, mask);
+}
+
 /* Gives a constant for a constant, as some operands must be. */
 static vkr_id saturate(vkrl_context *c, vkr_id bits, vkr_id type)
 {
@@ -212,7 +219,7 @@ static vkr_id saturate(vkrl_context *c, vkr_id bits, vkr_id type)
         return vkr_constant(c->out, type, fits ? low_bits : INT32_MAX + (high_bits >> 31));
     }
     vkr_id top = vkrl_u32(c, 31);
-    vkr_id extension = VKRL_EMIT(c, SpvOpShiftRightArithmetic, c->uint_type, low, top);
+    vkr_id extension = vkrl_sign_mask(c, low);
     vkr_id fits = VKRL_EMIT(c, SpvOpIEqual, c->bool_type, extension, high);
     vkr_id sign = VKRL_EMIT(c, SpvOpShiftRightLogical, c->uint_type, high, top);
     vkr_id limit = VKRL_EMIT(c, SpvOpIAdd, c->uint_type, sign, vkrl_u32(c, INT32_MAX));
@@ -251,7 +258,10 @@ static vkr_id assemble_plain(vkrl_context *c, vkr_id type, const vkrl_numbers *n
     if (numbers->count != count)
         vkrl_invalid(c, "the result has the wrong type");
     vkr_id scalar = vkrl_scalar_type(c, type);
-    vkr_id part_type = is_small(c, scalar) ? number_type(c, scalar) : scalar;
+    SpvOp resize = vkrl_resizing_op(c, scalar, vkr_word(c->source, scalar, 3));
+    vkr_id part_type = scalar;
+    if (is_small(c, scalar))
+        part_type = resize == SpvOpSConvert ? c->int_type : number_type(c, scalar);
     vkr_id parts[VKRL_MAX_COMPONENTS];
     for (uint32_t i = 0; i < count; i++)
         parts[i] = vkrl_bitcast(c, part_type, numbers->at[i]);
@@ -260,7 +270,7 @@ static vkr_id assemble_plain(vkrl_context *c, vkr_id type, const vkrl_numbers *n
         value = vkrl_construct(c, vkrl_vector_type(c, part_type, count), parts, count);
     if (part_type == scalar)
         return value;
-    return VKRL_EMIT(c, vkrl_resizing_op(c, scalar, vkr_word(c->source, scalar, 3)), type, value);
+    return VKRL_EMIT(c, resize, type, value);
 }
 
 vkr_id vkrl_assemble(vkrl_context *c, vkr_id type, const vkrl_numbers *numbers)

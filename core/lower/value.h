@@ -53,6 +53,8 @@ SpvOp vkrl_resizing_op(const vkrl_context *c, vkr_id scalar, bool is_signed);
 vkrl_numbers vkrl_extended_numbers(vkrl_context *c, vkr_id id, bool is_signed);
 /* The numbers of the operand at `word`. */
 vkrl_numbers vkrl_numbers_at(vkrl_context *c, vkr_id id, uint32_t word);
+/* A uint of all ones if the top bit of a word is set, else zero. */
+vkr_id vkrl_sign_mask(vkrl_context *c, vkr_id word);
 /* Integers of any width as uints. Those of 64 bits stop at the limits of an int. */
 vkrl_numbers vkrl_words_at(vkrl_context *c, vkr_id id, uint32_t word, bool is_signed);
 /* Number `index`, or the only one. */

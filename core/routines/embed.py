@@ -12,6 +12,7 @@ from pathlib import Path
 
 from flatten import Module, flatten
 from shiftless import without_shifts
+from signedness import with_agreeing_types
 from straight_line import Step
 
 # These only name or regroup values; a driver emits nothing for them.
@@ -47,6 +48,7 @@ def main() -> None:
             except ValueError as error:
                 sys.exit(f"{path.stem}: {name}: {error}")
             for variant, code in (("PLAIN", body), ("SHIFTLESS", without_shifts(body))):
+                code = with_agreeing_types(code)
                 cost = sum(step.op not in FREE for step in code)
                 routines.append(f"[VKR_{variant}][VKR_LIBRARY_{path.stem.upper()}][VKR_{name}] = "
                                 f"{{{len(steps)}, {len(code)}, {cost}}},")

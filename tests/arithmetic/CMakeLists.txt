@@ -9,3 +9,4 @@ vkrefit_long_run(conformance arithmetic COMMAND test_arithmetic 100000000
 
 vkrefit_add_test(routines COMMAND test_routines.py ${PROJECT_SOURCE_DIR}/core/routines/embed.py
                  ${VKREFIT_SPIRV_HEADERS} DRIVERS swiftshader)
+vkrefit_add_test(signedness COMMAND test_signedness.py DRIVERS swiftshader)
