@@ -68,11 +68,11 @@ class Signedness(unittest.TestCase):
                     self.assertEqual(disagreements(lowered), [], (precision, target))
 
     def test_constants_that_only_the_driver_sees_give_the_right_difference(self):
-        code = testbed.rewrite(testbed.compile_glsl("""#version 450
+        code = testbed.compile_glsl("""#version 450
             layout(constant_id = 0) const uint LOW = 0x9999999au;
             layout(binding = 0) buffer Data { double x; };
-            void main() { x = 100.0lf - packDouble2x32(uvec2(LOW, 0x3fb99999)); }"""),
-            "--keep-specs", "--fp64", "exact", "--avoid-shifts")
+            void main() { x = 100.0lf - packDouble2x32(uvec2(LOW, 0x3fb99999)); }""")
+        code = testbed.rewrite(code, "--keep-specs", "--fp64", "exact", "--avoid-shifts")
         with testbed.Device(native=True) as device:
             self.assertEqual(device.run(code, [bytes(8)]), [struct.pack("d", 100 - 0.1)])
 
