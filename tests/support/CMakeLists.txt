@@ -13,6 +13,11 @@ if(VKREFIT_SANITIZE MATCHES address)
                     OUTPUT_VARIABLE preload OUTPUT_STRIP_TRAILING_WHITESPACE)
 endif()
 configure_file(with-driver.in ${VKREFIT_WITH_DRIVER} @ONLY)
+set(gpu_libraries ${VKREFIT_GPU_DIR}/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE})
+configure_file(launch.in ${PROJECT_BINARY_DIR}/tests/bin/launch @ONLY)
+if(VKREFIT_HAS_GPU_COMPILERS)
+    configure_file(spirv-cross.in ${PROJECT_BINARY_DIR}/tests/bin/spirv-cross @ONLY)
+endif()
 
 add_custom_command(
     OUTPUT feature_structs.inc
@@ -21,7 +26,7 @@ add_custom_command(
     DEPENDS feature_structs.py ${VKREFIT_TEST_REGISTRY}
     VERBATIM)
 
-add_library(testbed STATIC compute.c device.c dumps.c graphics.c ray_tracing.c tools.c
+add_library(testbed STATIC compute.c cost.c device.c dumps.c graphics.c ray_tracing.c tools.c
             feature_structs.inc)
 target_include_directories(testbed PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(testbed SYSTEM PUBLIC ${VKREFIT_SPIRV_HEADERS})

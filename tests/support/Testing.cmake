@@ -12,6 +12,10 @@ else()
 endif()
 
 set(VKREFIT_DEPS_DIR ${PROJECT_SOURCE_DIR}/.deps CACHE PATH "Where ./dev keeps conda-forge packages")
+set(VKREFIT_GPU_DIR ${VKREFIT_DEPS_DIR}/gpu) # see fetch-gpu-compilers
+if(EXISTS ${VKREFIT_GPU_DIR}/.packages)
+    set(VKREFIT_HAS_GPU_COMPILERS ON)
+endif()
 set(VKREFIT_WITH_DRIVER ${PROJECT_BINARY_DIR}/tests/with-driver)
 set(VKREFIT_LEFT_OUT ${PROJECT_BINARY_DIR}/tests/left-out.txt)
 file(WRITE ${VKREFIT_LEFT_OUT} "")

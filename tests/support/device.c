@@ -131,10 +131,11 @@ bool test_has_extension(const test_device *device, const char *name)
 static bool is_wanted(const char *wanted, const char *name)
 {
     /* "all" leaves out what is newer than the headers, needs an instance extension, or conflicts
-     * with a core feature. */
-    static const char *const unwanted[] = {"swapchain",    "present",
-                                           "display",      "hdr_metadata",
-                                           "debug_marker", "EXT_buffer_device_address"};
+     * with another feature. */
+    static const char *const unwanted[] = {
+        "swapchain",           "present",      "display",
+        "hdr_metadata",        "debug_marker", "EXT_buffer_device_address",
+        "fragment_density_map"};
     bool known = false;
     for (size_t i = 0; i < TEST_COUNT(feature_structs); i++)
         known = known || strcmp(feature_structs[i].extension, name) == 0;
@@ -177,7 +178,11 @@ static void create_device(test_device *device, const test_device_params *params)
     const char *names[MAX_EXTENSIONS];
     uint32_t count = 0;
     for (uint32_t i = list_extensions(device, supported); i--;) {
-        if (is_wanted(params->extensions, supported[i].extensionName)) {
+        bool statistics =
+            !device->executes && strcmp(supported[i].extensionName,
+                                        VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME) == 0;
+        device->has_statistics |= statistics;
+        if (statistics || is_wanted(params->extensions, supported[i].extensionName)) {
             names[count++] = supported[i].extensionName;
             chain_extension_features(chain, supported[i].extensionName);
         }
@@ -219,7 +224,8 @@ static char *layer_settings(test_device *device, const test_device_params *param
 {
     const char *own = params->settings ? params->settings : "";
     bool lacks_64_bits = strstr(getenv("TEST_DRIVER"), "swiftshader");
-    device->forbid_float64 = lacks_64_bits || !strstr(own, "fp64=") || has_word(own, "fp64=force");
+    bool lacks_doubles = lacks_64_bits || has_word("apple adreno", getenv("TEST_DRIVER"));
+    device->forbid_float64 = lacks_doubles || !strstr(own, "fp64=") || has_word(own, "fp64=force");
     device->forbid_int64 = lacks_64_bits || has_word(own, "int64=force");
     if (params->native || params->validation == TEST_VALIDATE_OFF || strstr(own, "dump_dir="))
         return test_format("fp64=force %s", own);
@@ -235,6 +241,7 @@ test_device *test_device_open(const test_device_params *params)
         test_fail("run this as: build/tests/with-driver DRIVER PROGRAM");
     test_device *device = test_alloc(sizeof *device);
     device->allocator = params->allocator;
+    device->executes = !getenv("TEST_GPU_SHIM");
 
     char *settings = layer_settings(device, params);
     test_export_settings(settings, true);

@@ -60,7 +60,23 @@ static void write_buffer(test_buffer *buffer)
     reply(&buffer->address, sizeof buffer->address);
 }
 
-static void run_shader(void)
+static void reply_with_run(const test_compute_params *params)
+{
+    if (!device->executes)
+        test_fail("nothing executes on this driver: use Device.create");
+    test_compute compute = test_compute_create(device, params);
+    double seconds[] = {compute.creation_seconds, test_compute_dispatch(&compute)};
+    test_compute_destroy(&compute);
+    reply(seconds, sizeof seconds);
+}
+
+static void reply_with_cost(const test_compute_params *params)
+{
+    test_cost cost = test_compute_cost(device, params);
+    reply(&cost, offsetof(test_cost, statistics) + strlen(cost.statistics));
+}
+
+static void receive_shader(void (*use)(const test_compute_params *))
 {
     test_code code = receive_blob(), entry = receive_blob(), push = receive_blob();
     test_code map = receive_blob(), values = receive_blob();
@@ -85,11 +101,8 @@ static void run_shader(void)
             bound[i][element] = buffers[receive_number(MAX_BUFFERS)];
     }
 
-    test_compute compute = test_compute_create(device, &params);
-    double seconds[] = {compute.creation_seconds, test_compute_dispatch(&compute)};
-    test_compute_destroy(&compute);
+    use(&params);
     free(code.words), free(entry.words), free(push.words), free(map.words), free(values.words);
-    reply(seconds, sizeof seconds);
 }
 
 static void check_dumps(bool want_text)
@@ -117,7 +130,7 @@ static void serve(int request)
     } else if (request == 'd') {
         check_dumps(receive_number(2));
     } else {
-        run_shader();
+        receive_shader(request == 'c' ? reply_with_cost : reply_with_run);
     }
 }
 

@@ -24,8 +24,9 @@ void test_expect_success(VkResult result, const char *call);
 /* SplitMix64. Any value seeds `state`. */
 uint64_t test_random(uint64_t *state);
 
-/* A monotonic clock. */
+/* A monotonic clock, and the CPU time of this process. */
 double test_seconds(void);
+double test_cpu_seconds(void);
 
 /* Zeroed memory, and printf into a new string. Release both with free(). */
 void *test_alloc(size_t size);
@@ -78,6 +79,8 @@ typedef struct test_device {
     VkQueue queue; /* of family 0: graphics and compute */
     VkPhysicalDeviceProperties properties;
     VkPhysicalDeviceFeatures features; /* as enabled */
+    bool executes;                     /* false on a GPU's compiler: see with-driver.in */
+    bool has_statistics;               /* VK_KHR_pipeline_executable_properties is enabled */
 
     VkCommandPool pool;
     VkDebugUtilsMessengerEXT messenger;
@@ -171,6 +174,7 @@ typedef struct test_compute_params {
     const void *push; /* read at each dispatch */
     uint32_t push_size;
     uint32_t groups[3]; /* 0 means 1 */
+    VkPipelineCreateFlags flags;
 } test_compute_params;
 
 typedef struct test_compute {
@@ -187,5 +191,17 @@ void test_compute_destroy(test_compute *compute);
 
 /* All three in one. */
 void test_compute_run(test_device *device, const test_compute_params *params);
+
+typedef struct test_cost {
+    double cpu_seconds;  /* of the layers and the driver, for the module and the pipeline */
+    uint64_t peak_bytes; /* how far resident memory rose meanwhile */
+    /* From a GPU's compiler, in its own units; zero and empty on other drivers. */
+    uint64_t instructions, registers, spills;
+    char statistics[2048]; /* all that it reports, as lines of NAME=VALUE */
+} test_cost;
+
+/* Only creates the pipeline. A binding that `params` leaves unused is a storage buffer. A driver
+ * may remember a shader, so measure each once on a device. */
+test_cost test_compute_cost(test_device *device, const test_compute_params *params);
 
 #endif

@@ -118,6 +118,17 @@ class Uniform:
     content: Any
 
 
+@dataclass
+class Cost:
+    """test_cost in testbed.h."""
+    cpu_seconds: float
+    peak_bytes: int
+    instructions: int
+    registers: int
+    spills: int
+    statistics: dict[str, float]
+
+
 class Device:
     """A device in a process of its own; the arguments are test_device_params in testbed.h.
 
@@ -128,8 +139,8 @@ class Device:
                  validation: str = "below", robust: bool = False, timeout: float = 120,
                  driver: Optional[str] = None) -> None:
         order = ["below", "above", "off"].index(validation)
-        self._command = ["compute-runner", f"{native:d}", str(order), f"{robust:d}", settings,
-                         extensions]
+        self._command = ["launch", "compute-runner", f"{native:d}", str(order), f"{robust:d}",
+                         settings, extensions]
         if driver:  # another than the test's own, as an oracle
             self._command[:0] = [str(BUILD_DIR / "tests/with-driver"), driver]
         self._timeout = timeout
@@ -199,6 +210,23 @@ class Device:
 
         bindings[i] is binding i of set 0: bytes, a Buffer, a list of these, Uniform(...) or None.
         """
+        times, results = self._send_shader(b"x", code, bindings, groups, push, spec, entry)
+        self.creation_seconds, self.dispatch_seconds = struct.unpack("dd", times)
+        return results
+
+    def create(self, code: bytes, bindings: Sequence[Any] = (),
+               spec: Optional[Mapping[int, bytes]] = None, entry: str = "main") -> Cost:
+        """Only creates the pipeline. Bindings that are not given are storage buffers."""
+        reply, _ = self._send_shader(b"c", code, bindings, (), b"", spec, entry)
+        figures = struct.Struct("d4Q")
+        seconds, peak, instructions, registers, spills = figures.unpack_from(reply)
+        lines = (line.rpartition("=") for line in reply[figures.size:].decode().splitlines())
+        return Cost(seconds, peak, instructions, registers, spills,
+                    {name: float(value) for name, _, value in lines})
+
+    def _send_shader(self, kind: bytes, code: bytes, bindings: Sequence[Any], groups: Sequence[int],
+                     push: bytes, spec: Optional[Mapping[int, bytes]],
+                     entry: str) -> tuple[bytes, list[Any]]:
         entries, values = b"", b""
         for constant, value in (spec or {}).items():
             entries += struct.pack("IIN", constant, len(values), len(value))
@@ -212,12 +240,12 @@ class Device:
         for binding, array in zip(bindings, bound):
             layout += [isinstance(binding, Uniform), len(array), *(each.slot for each in array)]
 
-        self.creation_seconds, self.dispatch_seconds = struct.unpack("dd", self.request(
-            b"x", code, entry.encode(), push, entries, values, *[*groups, 1, 1][:3], *layout))
+        reply = self.request(kind, code, entry.encode(), push, entries, values,
+                             *[*groups, 1, 1, 1][:3], *layout)
 
         results = [[each.read() for each in array] for array in bound]
         for original, buffer in zip(sum(given, []), sum(bound, [])):
             if buffer is not original:
                 buffer.free()
-        return [result if isinstance(content, list) else result[0] if result else None
-                for content, result in zip(contents, results)]
+        return reply, [result if isinstance(content, list) else result[0] if result else None
+                       for content, result in zip(contents, results)]
