@@ -2,6 +2,7 @@
 #include "names.h"
 #include "platform.h"
 #include "selection.h"
+#include "trace.h"
 
 #include <getopt.h>
 #include <inttypes.h>
@@ -19,16 +20,22 @@ static const char help[] =
     "      --out-dir DIR           write each result here, under its input's name\n" SELECTION_HELP
     "      --keep-specs            leave the other constants specializable\n"
     "      --no-optimize           fold nothing; implies --keep-specs\n"
-    "      --no-new-unrolling      drop the Unroll hint of loops that constants bound\n"
     "      --fp64 MODE             doubles: keep (default), exact, fast or f32\n"
     "      --int64 MODE            64-bit integers: keep (default) or exact\n"
-    "      --khr-addresses         emulation may add SPV_KHR_physical_storage_buffer\n"
-    "      --avoid-shifts          emulate without shifts, which SwiftShader does slowly\n"
-    "      --wrap-arithmetic       emulate in a shape that lavapipe compiles sooner\n"
+    "      --target NAME           what runs the result: portable (default), swiftshader,\n"
+    "                              lavapipe, apple, moltenvk or adreno\n"
     "      --strip                 drop debug information\n"
     "      --canonicalize          number IDs by content, for compression and comparison\n"
     "      --stats                 print sizes before and after on standard error\n"
+    "      --verify                check the module thoroughly after each stage\n"
+    "      --trace DIR             save the module after each stage here, and print the times\n"
     "  -h, --help                  show this help\n"
+    "\n"
+    "These add to what the target says:\n"
+    "      --khr-addresses         emulation may add SPV_KHR_physical_storage_buffer\n"
+    "      --no-new-unrolling      drop the Unroll hint of loops that constants bound\n"
+    "      --avoid-shifts          emulate without shifts\n"
+    "      --wrap-arithmetic       put the arithmetic before a barrier into a loop\n"
     "\n"
     "Examples:\n"
     "  vkrefit rewrite --spec TILE=16 --spec 1=true in.spv -o out.spv\n"
@@ -39,7 +46,9 @@ enum {
     OPTION_OUT_DIR = OPTION_FIRST_FREE,
     OPTION_FP64,
     OPTION_INT64,
+    OPTION_TARGET,
     OPTION_STATS,
+    OPTION_TRACE,
     OPTION_FLAG = 1 << 16, /* with a vkrefit_rewrite_flag in the low bits */
 };
 
@@ -57,6 +66,9 @@ static const struct option options[] = {
     {"wrap-arithmetic", no_argument, NULL, OPTION_FLAG | VKREFIT_REWRITE_WRAP_ARITHMETIC},
     {"fp64", required_argument, NULL, OPTION_FP64},
     {"int64", required_argument, NULL, OPTION_INT64},
+    {"target", required_argument, NULL, OPTION_TARGET},
+    {"verify", no_argument, NULL, OPTION_FLAG | VKREFIT_REWRITE_VERIFY},
+    {"trace", required_argument, NULL, OPTION_TRACE},
     {"stats", no_argument, NULL, OPTION_STATS},
     {"help", no_argument, NULL, 'h'},
     {0},
@@ -79,12 +91,23 @@ typedef struct sizes {
 typedef struct job {
     selection chosen;
     vkrefit_rewrite_params params;
-    const char *output, *out_dir;
+    const char *output, *out_dir, *trace_dir;
     char **inputs;
     size_t input_count;
     bool stats;
     sizes total;
 } job;
+
+static const vkrefit_target *choose_target(const char *command, const char *text)
+{
+    enum {
+        MOST_TARGETS = 32
+    };
+    name targets[MOST_TARGETS + 1] = {{0}};
+    for (uint32_t i = 0; i < MOST_TARGETS && vkrefit_target_at(i); i++)
+        targets[i] = (name){i, vkrefit_target_at(i)->name};
+    return vkrefit_target_at(choose_name(command, "--target", targets, text));
+}
 
 static void read_options(job *work, int argc, char **argv)
 {
@@ -103,6 +126,12 @@ static void read_options(job *work, int argc, char **argv)
             break;
         case OPTION_INT64:
             work->params.int64 = choose_name(argv[0], "--int64", int64_modes, optarg);
+            break;
+        case OPTION_TARGET:
+            work->params.target = choose_target(argv[0], optarg);
+            break;
+        case OPTION_TRACE:
+            work->trace_dir = optarg;
             break;
         case OPTION_STATS:
             work->stats = true;
@@ -208,6 +237,8 @@ static bool save_output(job *work, const input *from, const vkrefit_output *outp
         return false;
     if (output->passed_through)
         report("%s: warning: written unchanged: %s", from->name, output->passed_through);
+    for (uint32_t i = 0; i < output->warning_count; i++)
+        report("%s: warning: %s", from->name, output->warnings[i]);
     count_sizes(work, from, output);
     return true;
 }
@@ -220,11 +251,14 @@ static bool rewrite_file(job *work, const char *in_path, const char *out_path)
     vkrefit_specialization *specialization = selection_specialize(&work->chosen, &from);
     vkrefit_rewrite_params params = work->params;
     params.specialization = specialization;
+    trace stages = {.folder = work->trace_dir, .input_name = from.name};
+    const vkrefit_observer observer = trace_observer(&stages);
+    params.observer = work->trace_dir ? &observer : NULL;
     vkrefit_output *output = NULL;
     vkrefit_error error;
     if (specialization && vkrefit_module_rewrite(from.module, &params, &output, &error))
         report_library_error(&from, &error);
-    bool done = output && save_output(work, &from, output, out_path);
+    bool done = output && save_output(work, &from, output, out_path) && !stages.has_failed;
     vkrefit_output_destroy(output);
     free(specialization);
     vkrefit_module_destroy(from.module);

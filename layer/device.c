@@ -4,34 +4,15 @@
 #include "modules.h"
 
 #include <inttypes.h>
-#include <string.h>
 
-static uint32_t flags_for(const struct instance *instance,
-                          const VkPhysicalDeviceProperties *properties,
-                          const VkDeviceCreateInfo *info)
+static bool has_khr_addresses(const struct instance *instance,
+                              const VkPhysicalDeviceProperties *properties,
+                              const VkDeviceCreateInfo *info)
 {
-    enum {
-        VENDOR_GOOGLE = 0x1AE0,
-        DEVICE_SWIFTSHADER = 0xC0DE,
-    };
-    uint32_t flags = 0;
-    if ((properties->apiVersion >= VK_API_VERSION_1_2 &&
-         instance->api_version >= VK_API_VERSION_1_2) ||
-        is_among(VK_KHR_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME, info->enabledExtensionCount,
-                 info->ppEnabledExtensionNames))
-        flags |= VKREFIT_REWRITE_KHR_ADDRESSES;
-    /* It unrolls before it specializes, so frozen constants would make it unroll far more. */
-    if (properties->vendorID == VENDOR_GOOGLE && properties->deviceID == DEVICE_SWIFTSHADER)
-        flags |= VKREFIT_REWRITE_NO_NEW_UNROLLING;
-    /* SwiftShader's code generator for x86. Its other one, LLVM, shifts all lanes at once. */
-    if (strstr(properties->deviceName, "(Subzero)"))
-        flags |= VKREFIT_REWRITE_AVOID_SHIFTS;
-    /* Older lavapipe may cut a shader's loops short after 65,535 rounds in all, ours included. */
-    if (properties->vendorID == VK_VENDOR_ID_MESA &&
-        properties->deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU &&
-        properties->driverVersion >= VK_MAKE_API_VERSION(0, 26, 2, 0))
-        flags |= VKREFIT_REWRITE_WRAP_ARITHMETIC;
-    return flags;
+    return (properties->apiVersion >= VK_API_VERSION_1_2 &&
+            instance->api_version >= VK_API_VERSION_1_2) ||
+           is_among(VK_KHR_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME, info->enabledExtensionCount,
+                    info->ppEnabledExtensionNames);
 }
 
 static void describe(struct device *device, VkPhysicalDevice physical,
@@ -42,7 +23,14 @@ static void describe(struct device *device, VkPhysicalDevice physical,
     copy_text(device->name, sizeof device->name, properties.deviceName);
     device->max_attributes = properties.limits.maxVertexInputAttributes;
     device->max_attribute_offset = properties.limits.maxVertexInputAttributeOffset;
-    device->rewrite_flags = flags_for(device->instance, &properties, info);
+    device->target = vkrefit_target_for(&(vkrefit_driver){
+        .struct_size = sizeof(vkrefit_driver),
+        .device_name = properties.deviceName,
+        .vendor_id = properties.vendorID,
+        .driver_version = properties.driverVersion,
+    });
+    if (has_khr_addresses(device->instance, &properties, info))
+        device->rewrite_flags = VKREFIT_REWRITE_KHR_ADDRESSES;
 
     const VkPhysicalDeviceShaderModuleIdentifierFeaturesEXT *identifiers = chain_find(
         info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MODULE_IDENTIFIER_FEATURES_EXT);

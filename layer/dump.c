@@ -100,14 +100,11 @@ static void write_options(FILE *stream, const struct shader *shader,
     write_quoted(stream, params->entry_point);
     (void)fprintf(stream, " --stage 0x%" PRIx32 " --ignore-unknown-specs", params->stages);
     write_constants(stream, shader);
-    (void)fprintf(stream, " --fp64 %s --int64 %s%s%s%s%s%s%s",
+    (void)fprintf(stream, " --fp64 %s --int64 %s --target %s%s%s%s",
                   params->fp64 ? settings_precision_name(params->fp64 - VKREFIT_FP64_EXACT)
                                : "keep",
-                  params->int64 ? "exact" : "keep",
+                  params->int64 ? "exact" : "keep", params->target->name,
                   params->flags & VKREFIT_REWRITE_KHR_ADDRESSES ? " --khr-addresses" : "",
-                  params->flags & VKREFIT_REWRITE_AVOID_SHIFTS ? " --avoid-shifts" : "",
-                  params->flags & VKREFIT_REWRITE_WRAP_ARITHMETIC ? " --wrap-arithmetic" : "",
-                  params->flags & VKREFIT_REWRITE_NO_NEW_UNROLLING ? " --no-new-unrolling" : "",
                   params->flags & VKREFIT_REWRITE_NO_OPTIMIZE ? " --no-optimize" : "",
                   params->flags & VKREFIT_REWRITE_STRIP ? " --strip" : "");
 }

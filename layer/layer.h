@@ -61,7 +61,8 @@ struct device {
     } next;
     struct plan plan;
     bool has_identifiers;
-    uint32_t rewrite_flags; /* the vkrefit_rewrite_flag bits that the device calls for */
+    const vkrefit_target *target;
+    uint32_t rewrite_flags; /* the vkrefit_rewrite_flag bits that its extensions call for */
     uint32_t max_attributes, max_attribute_offset;
     char name[VK_MAX_PHYSICAL_DEVICE_NAME_SIZE];
     struct cache cache;

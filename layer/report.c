@@ -45,6 +45,8 @@ static void say_rewritten(const struct job *job, const char *id)
                    fp64 ? settings_precision_name(job->device->instance->settings.precision) : "",
                    output->emulated & VKREFIT_FEATURE_INT64 ? ", int64 exact" : "");
     say(job, LEVEL_INFO, id, "rewrote", detail);
+    for (uint32_t i = 0; i < output->warning_count; i++)
+        say(job, LEVEL_WARN, id, "shader", output->warnings[i]);
 }
 
 static void say_outcome(const struct job *job, enum outcome outcome, const char *id)

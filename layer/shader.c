@@ -26,8 +26,9 @@ static struct key key_of_rewrite(const struct device *device, const struct shade
 {
     const struct key parts[] = {
         shader->hash, device->plan.salt, {shader->stage, device->rewrite_flags}};
-    struct key key = key_extend(key_of_bytes(parts, sizeof parts), shader->entry_point,
-                                strlen(shader->entry_point));
+    const char *target = device->target->name;
+    struct key key = key_extend(key_of_bytes(parts, sizeof parts), target, strlen(target));
+    key = key_extend(key, shader->entry_point, strlen(shader->entry_point));
     const VkSpecializationInfo *info = shader->specialization;
     for (uint32_t i = 0; info && i < info->mapEntryCount; i++) {
         const VkSpecializationMapEntry *entry = &info->pMapEntries[i];
@@ -58,12 +59,14 @@ static void set_params(struct job *job)
         .entry_point = job->shader->entry_point,
         .stages = job->shader->stage,
         .flags = (settings->optimize ? 0 : VKREFIT_REWRITE_NO_OPTIMIZE) |
-                 (settings->strip ? VKREFIT_REWRITE_STRIP : 0) | job->device->rewrite_flags,
+                 (settings->strip ? VKREFIT_REWRITE_STRIP : 0) |
+                 (settings->dump_dir[0] ? VKREFIT_REWRITE_VERIFY : 0) | job->device->rewrite_flags,
         .specialization = &job->specialization,
         .fp64 = plan->emulated & VKREFIT_FEATURE_FLOAT64 ? precisions[settings->precision]
                                                          : VKREFIT_FP64_KEEP,
         .int64 = plan->emulated & VKREFIT_FEATURE_INT64 ? VKREFIT_INT64_EXACT : VKREFIT_INT64_KEEP,
         .allocator = &job->allocator,
+        .target = job->device->target,
     };
 }
 

@@ -104,6 +104,14 @@ vkrefit_status vkr_arena_run(vkr_arena *arena, void (*job)(vkr_arena *, void *),
     return status;
 }
 
+static void format_line(vkrefit_error *line, const char *format, va_list arguments)
+{
+    (void)vsnprintf(line->message, sizeof line->message, format, arguments);
+    for (char *at = line->message; *at; at++)
+        if ((unsigned char)*at < ' ' || *at == '\x7f')
+            *at = '?';
+}
+
 void vkr_fail(vkr_arena *arena, vkrefit_status status, uint32_t word_offset, const char *format,
               ...)
 {
@@ -112,12 +120,25 @@ void vkr_fail(vkr_arena *arena, vkrefit_status status, uint32_t word_offset, con
     error->word_offset = arena->hides_offsets ? 0 : word_offset;
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(error->message, sizeof error->message, format, arguments);
+    format_line(error, format, arguments);
     va_end(arguments);
-    for (char *at = error->message; *at; at++)
-        if ((unsigned char)*at < ' ' || *at == '\x7f')
-            *at = '?';
     longjmp(*arena->exit, 1);
+}
+
+void vkr_warn(vkr_arena *arena, const char *format, ...)
+{
+    if (arena->warning_count == VKR_MAX_WARNINGS) {
+        arena->warnings[VKR_MAX_WARNINGS - 1] = "further warnings are left out";
+        return;
+    }
+    if (!arena->warnings)
+        arena->warnings = VKR_NEW_RAW(arena, const char *, VKR_MAX_WARNINGS);
+    vkrefit_error *line = VKR_NEW_RAW(arena, vkrefit_error, 1);
+    va_list arguments;
+    va_start(arguments, format);
+    format_line(line, format, arguments);
+    va_end(arguments);
+    arena->warnings[arena->warning_count++] = line->message;
 }
 
 static char *add_chunk(vkr_arena *arena, uint64_t size)

@@ -18,6 +18,10 @@
 
 typedef struct vkr_chunk vkr_chunk;
 
+enum {
+    VKR_MAX_WARNINGS = 32
+};
+
 typedef struct vkr_arena {
     vkrefit_allocator allocator;
     vkr_chunk *chunks;
@@ -27,6 +31,8 @@ typedef struct vkr_arena {
     size_t chunk_size;
     vkrefit_error *error;
     jmp_buf *exit;
+    const char **warnings;
+    uint32_t warning_count;
     bool hides_offsets; /* the module at hand is no longer the one that the caller knows */
 } vkr_arena;
 
@@ -48,6 +54,9 @@ void vkr_arena_release(vkr_arena *arena);
 /* Leaves the job. Control characters in the message, which may quote a shader, become '?'. */
 _Noreturn void vkr_fail(vkr_arena *arena, vkrefit_status status, uint32_t word_offset,
                         const char *format, ...) VKR_PRINTF(4);
+
+/* Adds a line to the job's warnings, made printable likewise. The last that fits says so. */
+void vkr_warn(vkr_arena *arena, const char *format, ...) VKR_PRINTF(2);
 
 /* AddressSanitizer sees only whole chunks, unless it is told of the allocations inside them. */
 #if defined(__SANITIZE_ADDRESS__)

@@ -34,6 +34,7 @@ typedef enum vkrefit_status {
     VKREFIT_ERROR_UNSUPPORTED = 3,
     VKREFIT_ERROR_LIMIT = 4,
     VKREFIT_ERROR_OUT_OF_MEMORY = 5,
+    VKREFIT_ERROR_INTERNAL = 6, /* the library's check of its own output failed */
 } vkrefit_status;
 
 /* Every function that takes one accepts NULL. */
@@ -80,6 +81,53 @@ VKREFIT_API size_t vkrefit_module_footprint(const vkrefit_module *module);
 /* Accepts NULL. Outputs made from the module stay valid. */
 VKREFIT_API void vkrefit_module_destroy(vkrefit_module *module);
 
+/* ---- Targets ---- */
+
+typedef enum vkrefit_ability {
+    /* Vulkan 1.2 or VK_KHR_buffer_device_address, so lowering may add
+     * SPV_KHR_physical_storage_buffer to a module that has only the EXT extension. */
+    VKREFIT_HAS_KHR_ADDRESSES = 1 << 0,
+    /* GLSL.std.450's Fma of 32-bit floats rounds once, also under NoContraction. */
+    VKREFIT_HAS_FUSED_FMA = 1 << 1,
+} vkrefit_ability;
+
+typedef enum vkrefit_weakness {
+    /* Unrolling. The Unroll hint is dropped from each loop that a specialization constant bounds.
+     */
+    VKREFIT_BAD_AT_UNROLLING = 1 << 0,
+    /* Shifting. Emulation multiplies instead, which gives the same results in more instructions. */
+    VKREFIT_BAD_AT_SHIFTS = 1 << 1,
+    /* Compiling arithmetic whose result outlives a barrier. It goes into a loop that runs once. */
+    VKREFIT_BAD_AT_BARRIERS = 1 << 2,
+    /* Long loops: an invocation is cut short after 65,535 rounds of all its loops together. */
+    VKREFIT_BAD_AT_LONG_LOOPS = 1 << 3,
+    /* NoContraction, which makes an operation far slower. */
+    VKREFIT_BAD_AT_NO_CONTRACTION = 1 << 4,
+} vkrefit_weakness;
+
+/* What a device has, and what its compiler is bad at. All zero describes any conforming device.
+ * To amend one of the library's targets, copy it and set `struct_size` to the size of the copy. */
+typedef struct vkrefit_target {
+    size_t struct_size;
+    const char *name;    /* as `vkrefit rewrite --target` takes it; yours may be NULL */
+    uint32_t abilities;  /* vkrefit_ability bits */
+    uint32_t weaknesses; /* vkrefit_weakness bits */
+} vkrefit_target;
+
+/* From VkPhysicalDeviceProperties and VkPhysicalDeviceDriverProperties. */
+typedef struct vkrefit_driver {
+    size_t struct_size;
+    const char *device_name;
+    uint32_t vendor_id, driver_version;
+    uint32_t driver_id; /* a VkDriverId, or 0 if the device does not say */
+} vkrefit_driver;
+
+/* The library's targets in turn, and NULL after the last. The first is "portable". */
+VKREFIT_API const vkrefit_target *vkrefit_target_at(uint32_t index);
+
+/* The library's target for a driver: "portable" for one that it does not know, or for NULL. */
+VKREFIT_API const vkrefit_target *vkrefit_target_for(const vkrefit_driver *driver);
+
 /* ---- Rewriting ---- */
 
 /* Laid out as VkSpecializationMapEntry. */
@@ -114,18 +162,30 @@ typedef enum vkrefit_rewrite_flag {
     VKREFIT_REWRITE_NO_OPTIMIZE = 1 << 1,  /* fold nothing; implies KEEP_SPECS */
     VKREFIT_REWRITE_STRIP = 1 << 2,        /* drop debug information, but not debug printf */
     VKREFIT_REWRITE_CANONICALIZE = 1 << 3, /* number IDs by content */
-    /* The device has Vulkan 1.2 or VK_KHR_buffer_device_address, so lowering may add
-     * SPV_KHR_physical_storage_buffer to a module that has only the EXT extension. */
-    VKREFIT_REWRITE_KHR_ADDRESSES = 1 << 4,
-    /* Drop the Unroll hint of each loop whose count follows from a specialization constant. */
-    VKREFIT_REWRITE_NO_NEW_UNROLLING = 1 << 5,
-    /* Emulation multiplies where it would shift. The results are the same, and the code is longer:
-     * it is for drivers that shift one lane at a time, as SwiftShader does on x86. */
-    VKREFIT_REWRITE_AVOID_SHIFTS = 1 << 6,
-    /* Emulation puts the arithmetic before a barrier into a loop that runs once. lavapipe compiles
-     * that far sooner; a GPU may need more registers for it. */
-    VKREFIT_REWRITE_WRAP_ARITHMETIC = 1 << 7,
+    /* These four each add a bit to the target. */
+    VKREFIT_REWRITE_KHR_ADDRESSES = 1 << 4,    /* VKREFIT_HAS_KHR_ADDRESSES */
+    VKREFIT_REWRITE_NO_NEW_UNROLLING = 1 << 5, /* VKREFIT_BAD_AT_UNROLLING */
+    VKREFIT_REWRITE_AVOID_SHIFTS = 1 << 6,     /* VKREFIT_BAD_AT_SHIFTS */
+    VKREFIT_REWRITE_WRAP_ARITHMETIC = 1 << 7,  /* VKREFIT_BAD_AT_BARRIERS */
+    /* Check thoroughly what each stage leaves, and fail with VKREFIT_ERROR_INTERNAL at a fault. */
+    VKREFIT_REWRITE_VERIFY = 1 << 8,
 } vkrefit_rewrite_flag;
+
+/* The module as one stage of a rewrite left it. Stages and their names may change. */
+typedef struct vkrefit_stage_report {
+    const char *name;
+    const uint32_t *code;
+    size_t code_size;
+    uint64_t duration; /* in the units of the observer's clock */
+} vkrefit_stage_report;
+
+/* Both functions are called on the caller's thread. A report lasts until `stage_ended` returns. */
+typedef struct vkrefit_observer {
+    size_t struct_size;
+    void *user;
+    uint64_t (*read_clock)(void *user); /* NULL: durations are 0 */
+    void (*stage_ended)(void *user, const vkrefit_stage_report *report);
+} vkrefit_observer;
 
 typedef struct vkrefit_rewrite_params {
     size_t struct_size;
@@ -136,6 +196,8 @@ typedef struct vkrefit_rewrite_params {
     vkrefit_fp64 fp64;
     vkrefit_int64 int64;
     const vkrefit_allocator *allocator; /* NULL: the module's */
+    const vkrefit_target *target;       /* NULL: portable */
+    const vkrefit_observer *observer;   /* may be NULL */
 } vkrefit_rewrite_params;
 
 typedef struct vkrefit_output {
@@ -146,6 +208,9 @@ typedef struct vkrefit_output {
     /* NULL, or why `code` is the input as it came, with nothing of the request applied: it holds
      * something newer than this build. Such a module that needs lowering is an error instead. */
     const char *passed_through;
+    /* What the user should know of a rewrite that succeeded. Each is one line, as an error's. */
+    const char *const *warnings;
+    uint32_t warning_count;
 } vkrefit_output;
 
 /* The same module and parameters give the same bytes. On failure *output is NULL. */

@@ -66,7 +66,8 @@ bool vkrl_try_pointer_bitcasts(vkrl_context *c)
     vkr_spend_words(c->out, c->out->sections[VKR_EXTENSIONS].count);
     VKR_EACH_ID (id, c->out->sections[VKR_EXTENSIONS])
         c->allows_pointer_bitcasts |= strcmp(vkr_string(c->out, id, 1), name) == 0;
-    if (!c->allows_pointer_bitcasts && c->options->has_khr_addresses) {
+    if (!c->allows_pointer_bitcasts &&
+        (c->options->target->abilities & VKREFIT_HAS_KHR_ADDRESSES)) {
         vkrl_add_string(c, VKR_EXTENSIONS, SpvOpExtension, name);
         c->allows_pointer_bitcasts = true;
     }

@@ -175,7 +175,8 @@ vkr_id vkrl_start_of_wrapping(const vkrl_context *c, vkr_id first, vkr_id barrie
 {
     vkr_id start = barrier;
     uint64_t results = 0;
-    for (vkr_id id = first; c->options->wraps_arithmetic && id < barrier; id++) {
+    bool wraps = c->options->target->weaknesses & VKREFIT_BAD_AT_BARRIERS;
+    for (vkr_id id = first; wraps && id < barrier; id++) {
         SpvOp op = vkr_op(c->source, id);
         bool computes = (op >= SpvOpIAdd && op <= SpvOpDot) || op == SpvOpExtInst;
         if (op == SpvOpFunctionCall)

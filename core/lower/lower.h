@@ -4,11 +4,9 @@
 #include "module/ir.h"
 
 typedef struct vkr_lower_options {
-    vkrefit_fp64 fp64;      /* KEEP if the module has no doubles */
-    vkrefit_int64 int64;    /* KEEP if it has no 64-bit integers */
-    bool has_khr_addresses; /* VKREFIT_REWRITE_KHR_ADDRESSES */
-    bool avoids_shifts;     /* VKREFIT_REWRITE_AVOID_SHIFTS */
-    bool wraps_arithmetic;  /* VKREFIT_REWRITE_WRAP_ARITHMETIC */
+    vkrefit_fp64 fp64;   /* KEEP if the module has no doubles */
+    vkrefit_int64 int64; /* KEEP if it has no 64-bit integers */
+    const vkrefit_target *target;
 } vkr_lower_options;
 
 /* Makes `out`, a clone of `source`, into a module whose code, variables and entry points do not

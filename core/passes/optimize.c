@@ -1,5 +1,6 @@
 #include "passes/optimize.h"
 
+#include "module/order.h"
 #include "passes/state.h"
 
 void vkr_optimize(vkr_arena *arena, const vkr_analysis *analysis,

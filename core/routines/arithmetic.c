@@ -23,7 +23,8 @@ vkr_arithmetic *vkr_arithmetic_create(vkr_ir *ir, const vkr_lower_options *optio
 {
     vkr_arithmetic *arithmetic = VKR_NEW(ir->arena, vkr_arithmetic, 1);
     arithmetic->linker.ir = ir;
-    arithmetic->linker.variant = options->avoids_shifts ? VKR_SHIFTLESS : VKR_PLAIN;
+    arithmetic->linker.variant =
+        options->target->weaknesses & VKREFIT_BAD_AT_SHIFTS ? VKR_SHIFTLESS : VKR_PLAIN;
     arithmetic->library = options->fp64 == VKREFIT_FP64_FAST  ? VKR_LIBRARY_FAST
                           : options->fp64 == VKREFIT_FP64_F32 ? VKR_LIBRARY_F32
                                                               : VKR_LIBRARY_EXACT;

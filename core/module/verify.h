@@ -1,0 +1,28 @@
+/* Checks a parsed module for the mistakes that a stage can make. It is no validator: it knows the
+ * order of definitions, phis, and the types of the instructions that stages build. */
+#ifndef VKR_VERIFY_H
+#define VKR_VERIFY_H
+
+#include "module/ir.h"
+
+/* What a stage may assume or promise, beyond a valid module. "Wide" are the 64-bit types that are
+ * being lowered, and the types that hold them. */
+typedef enum vkr_property {
+    /* No specialization constant is wide, or is the length of a wide array. */
+    VKR_WIDE_CONSTANTS_ARE_FROZEN = 1 << 0,
+    /* No wide type is declared. */
+    VKR_TYPES_ARE_NARROW = 1 << 1,
+} vkr_property;
+
+typedef struct vkr_fault {
+    const char *what; /* NULL if there is none */
+    vkr_id at;
+} vkr_fault;
+
+vkr_fault vkr_find_invalidity(const vkr_ir *ir);
+
+/* Of a module that is ready to emit. `wide` has the vkrefit_feature bits of the types that are
+ * being lowered. */
+vkr_fault vkr_find_broken_property(const vkr_ir *ir, unsigned properties, uint32_t wide);
+
+#endif

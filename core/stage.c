@@ -1,0 +1,92 @@
+#include "stage.h"
+
+#include "module/emit.h"
+#include "module/parse.h"
+
+static const uint32_t *emit(const vkr_ir *ir, size_t *size)
+{
+    vkr_numbering numbering = vkr_number(ir);
+    uint32_t *code = VKR_NEW_RAW(ir->arena, uint32_t, numbering.words + VKR_READ_AHEAD);
+    if (!vkr_emit(ir, &numbering, code))
+        vkr_fail_for_undefined_operand(ir, &numbering);
+    *size = numbering.words * sizeof *code;
+    return code;
+}
+
+static void parse_again(const vkr_ir *ir, vkr_ir *parsed)
+{
+    size_t size = 0;
+    const uint32_t *code = emit(ir, &size);
+    ir->arena->hides_offsets = true;
+    vkr_parse(ir->arena, code, size, parsed);
+    if (parsed->opaque)
+        vkr_fail(ir->arena, VKREFIT_ERROR_UNSUPPORTED, 0, "cannot lower the module: %s",
+                 parsed->opaque);
+}
+
+static _Noreturn void blame(const vkr_ir *ir, const char *when, const vkr_stage *stage,
+                            vkr_fault fault)
+{
+    vkr_fail_at(ir, fault.at, VKREFIT_ERROR_INTERNAL, "%s the stage '%s', %s", when, stage->name,
+                fault.what);
+}
+
+static void check_properties(const vkr_rewrite *rewrite, const char *when, const vkr_stage *stage,
+                             unsigned properties)
+{
+    if (!properties)
+        return;
+    vkr_fault fault =
+        vkr_find_broken_property(&rewrite->ir, properties, rewrite->request->unwanted);
+    if (fault.what)
+        blame(&rewrite->ir, when, stage, fault);
+}
+
+/* Drivers accept some invalid modules, so a fault is ours only if the caller's module has none. */
+static void check_validity(const vkr_rewrite *rewrite, const vkr_stage *stage)
+{
+    const bool hid_offsets = rewrite->arena->hides_offsets;
+    vkr_ir parsed, original = rewrite->module->ir;
+    original.arena = rewrite->arena;
+    parse_again(&rewrite->ir, &parsed);
+    vkr_fault fault = vkr_find_invalidity(&parsed);
+    if (fault.what && !vkr_find_invalidity(&original).what)
+        blame(&parsed, "after", stage, fault);
+    rewrite->arena->hides_offsets = hid_offsets;
+}
+
+static uint64_t read_clock(const vkrefit_observer *observer)
+{
+    return observer->read_clock ? observer->read_clock(observer->user) : 0;
+}
+
+void vkr_run_stage(vkr_rewrite *rewrite, const vkr_stage *stage)
+{
+    const vkrefit_observer *observer = &rewrite->request->observer;
+    const bool verifies = vkr_asks_for(rewrite->request, VKREFIT_REWRITE_VERIFY);
+    if (verifies)
+        check_properties(rewrite, "before", stage, stage->assumes);
+
+    const uint64_t start = read_clock(observer);
+    vkr_ir source;
+    if (rewrite->last_stage)
+        parse_again(&rewrite->ir, &source);
+    stage->run(rewrite, rewrite->last_stage ? &source : NULL, &rewrite->ir);
+    rewrite->last_stage = stage;
+
+    if (observer->stage_ended) {
+        vkrefit_stage_report report = {stage->name, .duration = read_clock(observer) - start};
+        report.code = emit(&rewrite->ir, &report.code_size);
+        observer->stage_ended(observer->user, &report);
+    }
+    if (verifies) {
+        check_validity(rewrite, stage);
+        check_properties(rewrite, "after", stage, stage->leaves);
+    }
+}
+
+void vkr_verify_result(const vkr_rewrite *rewrite)
+{
+    if (!vkr_asks_for(rewrite->request, VKREFIT_REWRITE_VERIFY))
+        check_validity(rewrite, rewrite->last_stage);
+}

@@ -1,0 +1,34 @@
+/* The wrapper that every stage of a rewrite runs in. It hands the stage a freshly parsed module,
+ * and can time, verify and report what the stage makes of it. */
+#ifndef VKR_STAGE_H
+#define VKR_STAGE_H
+
+#include "module/module.h"
+#include "module/verify.h"
+#include "request.h"
+
+typedef struct vkr_rewrite {
+    vkr_arena *arena;
+    const vkr_request *request;
+    const vkrefit_module *module; /* the caller's */
+    bool owns_module;             /* nothing else will read it, not even to verify */
+    uint32_t lowered;             /* the vkrefit_feature bits of the types that lowering met */
+    const struct vkr_stage *last_stage;
+    vkr_ir ir; /* what the last stage left, ready to emit */
+} vkr_rewrite;
+
+/* Every stage may assume what ir.h says of a parsed module. It must leave one that is valid, if the
+ * caller's was, with its sections in the order of the output. */
+typedef struct vkr_stage {
+    const char *name;
+    /* `source` is NULL for the first stage, which reads the caller's module. */
+    void (*run)(vkr_rewrite *rewrite, vkr_ir *source, vkr_ir *out);
+    unsigned assumes, leaves; /* vkr_property bits, besides that */
+} vkr_stage;
+
+void vkr_run_stage(vkr_rewrite *rewrite, const vkr_stage *stage);
+
+/* Verifies the last stage's module, unless the wrapper has. */
+void vkr_verify_result(const vkr_rewrite *rewrite);
+
+#endif
