@@ -22,7 +22,8 @@ file(GLOB sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/platform\\.c$")
 add_library(vkrefit_layer_objects OBJECT ${sources} registry_tables.c registry_commands.h)
 target_include_directories(vkrefit_layer_objects PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
-target_include_directories(vkrefit_layer_objects SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/include)
+target_include_directories(vkrefit_layer_objects SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/include
+                           ${VKREFIT_SPIRV_HEADERS})
 # Vulkan's structures are read through others that start alike.
 target_compile_options(vkrefit_layer_objects PRIVATE -fno-strict-aliasing)
 target_link_libraries(vkrefit_layer_objects PRIVATE vkrefit_static vkrefit_xxhash)

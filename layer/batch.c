@@ -59,10 +59,24 @@ static VkResult rebase(struct call *call, const struct batch *batch, void *info,
     return pipeline_set_flags(call, info, VK_PIPELINE_CREATE_DERIVATIVE_BIT, false);
 }
 
+/* Vulkan wants the valid bit set or cleared, also for a pipeline that the driver never hears of. */
+static void clear_feedback(const void *info)
+{
+    const VkPipelineCreationFeedbackCreateInfo *feedback =
+        chain_find(info, VK_STRUCTURE_TYPE_PIPELINE_CREATION_FEEDBACK_CREATE_INFO);
+    if (!feedback)
+        return;
+    *feedback->pPipelineCreationFeedback = (VkPipelineCreationFeedback){0};
+    for (uint32_t i = 0; i < feedback->pipelineStageCreationFeedbackCount; i++)
+        feedback->pPipelineStageCreationFeedbacks[i] = (VkPipelineCreationFeedback){0};
+}
+
 struct batch batch_prepare(struct call *call, const struct pipeline_family *family, uint32_t count,
                            const void *infos, VkPipeline *pipelines)
 {
     struct batch batch = {.pipelines = pipelines, .total = count, .info_size = family->info_size};
+    for (uint32_t i = 0; i < count; i++)
+        clear_feedback((const char *)infos + i * family->info_size);
     if (call) {
         batch.infos = scratch_allocate(&call->scratch, count, family->info_size);
         batch.origins = scratch_allocate(&call->scratch, count, sizeof *batch.origins);

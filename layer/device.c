@@ -23,12 +23,6 @@ static void describe(struct device *device, VkPhysicalDevice physical,
     copy_text(device->name, sizeof device->name, properties.deviceName);
     device->max_attributes = properties.limits.maxVertexInputAttributes;
     device->max_attribute_offset = properties.limits.maxVertexInputAttributeOffset;
-    device->target = vkrefit_target_for(&(vkrefit_driver){
-        .struct_size = sizeof(vkrefit_driver),
-        .device_name = properties.deviceName,
-        .vendor_id = properties.vendorID,
-        .driver_version = properties.driverVersion,
-    });
     if (has_khr_addresses(device->instance, &properties, info))
         device->rewrite_flags = VKREFIT_REWRITE_KHR_ADDRESSES;
 
@@ -45,10 +39,11 @@ static const char *support(const struct plan *plan, vkrefit_feature feature)
 static void log_plan(const struct device *device)
 {
     const struct settings *settings = &device->instance->settings;
-    log_line(device->instance, LEVEL_INFO, "%s: fp64 %s, int64 %s, precision=%s, optimize=%s",
-             device->name, support(&device->plan, VKREFIT_FEATURE_FLOAT64),
-             support(&device->plan, VKREFIT_FEATURE_INT64),
-             settings_precision_name(settings->precision), settings->optimize ? "true" : "false");
+    log_line(
+        device->instance, LEVEL_INFO, "%s: fp64 %s, int64 %s, precision=%s, optimize=%s, target %s",
+        device->name, support(&device->plan, VKREFIT_FEATURE_FLOAT64),
+        support(&device->plan, VKREFIT_FEATURE_INT64), settings_precision_name(settings->precision),
+        settings->optimize ? "true" : "false", device->plan.target->name);
 }
 
 static void log_summary(const struct device *device)

@@ -1,40 +1,7 @@
 /* The features that a physical device seems to have, and those that the driver is asked for. */
 #include "chain.h"
 #include "log.h"
-
-#include <string.h>
-
-static uint32_t emulated_bit(uint32_t setting, uint32_t native, vkrefit_feature feature)
-{
-    return setting == EMULATE_FORCE || (setting == EMULATE_AUTO && !(native & feature)) ? feature
-                                                                                        : 0;
-}
-
-struct plan plan_for(const struct instance *instance, VkPhysicalDevice physical)
-{
-    struct plan plan = {0};
-    if (instance->disabled)
-        return plan;
-    const struct settings *settings = &instance->settings;
-    VkPhysicalDeviceFeatures features;
-    instance->next.GetPhysicalDeviceFeatures(physical, &features);
-    plan.native = (features.shaderFloat64 ? VKREFIT_FEATURE_FLOAT64 : 0) |
-                  (features.shaderInt64 ? VKREFIT_FEATURE_INT64 : 0);
-    plan.emulated = emulated_bit(settings->fp64, plan.native, VKREFIT_FEATURE_FLOAT64) |
-                    emulated_bit(settings->int64, plan.native, VKREFIT_FEATURE_INT64);
-    plan.barred = plan.emulated | (~plan.native & VKREFIT_FEATURE_FLOAT64);
-    plan.active = plan.barred || settings->optimize || settings->strip || settings->dump_dir[0];
-
-    const uint32_t choices[] = {
-        plan.emulated,
-        plan.emulated & VKREFIT_FEATURE_FLOAT64 ? settings->precision : 0,
-        settings->optimize,
-        settings->strip,
-    };
-    const char *version = vkrefit_version();
-    plan.salt = key_extend(key_of_bytes(version, strlen(version)), choices, sizeof choices);
-    return plan;
-}
+#include "withheld.h"
 
 static void set_features(VkPhysicalDeviceFeatures *features, uint32_t bits, VkBool32 value)
 {
@@ -44,25 +11,13 @@ static void set_features(VkPhysicalDeviceFeatures *features, uint32_t bits, VkBo
         features->shaderInt64 = value;
 }
 
-/* The feature's place in the chain, if it is there and the plan withholds it. */
-static VkBool32 *find_withheld(const struct plan *plan, const struct withheld_feature *feature,
-                               const void *chain)
-{
-    char *structure = feature->when & plan->emulated ? chain_find(chain, feature->structure) : NULL;
-    return structure ? (VkBool32 *)(structure + feature->offset) : NULL;
-}
-
 /* ---- Queries ---- */
 
 static void amend_features(VkPhysicalDevice physical, VkPhysicalDeviceFeatures *core, void *chain)
 {
     struct plan plan = plan_for(instance_of(physical), physical);
     set_features(core, plan.emulated, VK_TRUE);
-    for (const struct withheld_feature *f = registry_withheld_features; f->name; f++) {
-        VkBool32 *value = find_withheld(&plan, f, chain);
-        if (value)
-            *value = VK_FALSE;
-    }
+    withheld_clear(&plan, chain);
 }
 
 VKAPI_ATTR void VKAPI_CALL hook_GetPhysicalDeviceFeatures(VkPhysicalDevice physical,
@@ -100,12 +55,8 @@ static VkResult check_request(const struct device *device, const VkDeviceCreateI
     for (uint32_t i = 0; i < info->enabledExtensionCount; i++)
         if (extension_is_withheld(&device->plan, info->ppEnabledExtensionNames[i]))
             return refuse(device, info->ppEnabledExtensionNames[i], VK_ERROR_EXTENSION_NOT_PRESENT);
-    for (const struct withheld_feature *f = registry_withheld_features; f->name; f++) {
-        const VkBool32 *value = find_withheld(&device->plan, f, info->pNext);
-        if (value && *value)
-            return refuse(device, f->name, VK_ERROR_FEATURE_NOT_PRESENT);
-    }
-    return VK_SUCCESS;
+    const char *feature = withheld_request(&device->plan, info->pNext);
+    return feature ? refuse(device, feature, VK_ERROR_FEATURE_NOT_PRESENT) : VK_SUCCESS;
 }
 
 static VkPhysicalDeviceFeatures *edit_core_features(struct scratch *scratch,

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#define CHAINED_QUERIES VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME
+
 /* Loaders honour this variable only where they would have turned the layer on by themselves. */
 static bool is_disabled(void)
 {
@@ -18,6 +20,59 @@ bool is_among(const char *name, uint32_t count, const char *const *names)
     return false;
 }
 
+bool names_add(struct scratch *scratch, uint32_t *count, const char *const **names,
+               const char *name)
+{
+    if (is_among(name, *count, *names))
+        return true;
+    const char **longer = (const char **)scratch_allocate(scratch, *count + 1, sizeof *longer);
+    if (!longer)
+        return false;
+    for (uint32_t i = 0; i < *count; i++)
+        longer[i] = (*names)[i];
+    longer[(*count)++] = name;
+    *names = longer;
+    return true;
+}
+
+static bool enables(const VkInstanceCreateInfo *info, const char *extension)
+{
+    return is_among(extension, info->enabledExtensionCount, info->ppEnabledExtensionNames);
+}
+
+static VkResult create_as_given(struct instance *instance, const VkInstanceCreateInfo *info,
+                                const VkAllocationCallbacks *allocator, VkInstance *handle)
+{
+    instance->has_chained_queries = enables(info, CHAINED_QUERIES);
+    PFN_vkVoidFunction create = instance->next.GetInstanceProcAddr(NULL, "vkCreateInstance");
+    return ((PFN_vkCreateInstance)create)(info, allocator, handle);
+}
+
+/* In Vulkan 1.0 it takes an extension to ask which driver a device has. No command tells a layer
+ * whether that is there, so it tries. */
+static VkResult create_below(struct instance *instance, VkLayerInstanceCreateInfo *link,
+                             const VkInstanceCreateInfo *info,
+                             const VkAllocationCallbacks *allocator, VkInstance *handle)
+{
+    VkLayerInstanceLink *rest = link->u.pLayerInfo = link->u.pLayerInfo->pNext;
+    if (instance->disabled || instance->api_version >= VK_API_VERSION_1_1 ||
+        enables(info, CHAINED_QUERIES))
+        return create_as_given(instance, info, allocator, handle);
+
+    struct scratch scratch = {
+        .heap = heap_select(NULL, &instance->heap, VK_SYSTEM_ALLOCATION_SCOPE_COMMAND)};
+    VkInstanceCreateInfo more = *info;
+    VkResult result = names_add(&scratch, &more.enabledExtensionCount,
+                                &more.ppEnabledExtensionNames, CHAINED_QUERIES)
+                          ? create_as_given(instance, &more, allocator, handle)
+                          : VK_ERROR_OUT_OF_HOST_MEMORY;
+    scratch_release(&scratch);
+    if (result != VK_ERROR_EXTENSION_NOT_PRESENT)
+        return result;
+    link->u.pLayerInfo = rest;
+    return create_as_given(instance, info, allocator, handle);
+}
+
 VKAPI_ATTR VkResult VKAPI_CALL hook_CreateInstance(const VkInstanceCreateInfo *info,
                                                    const VkAllocationCallbacks *allocator,
                                                    VkInstance *handle)
@@ -31,26 +86,21 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateInstance(const VkInstanceCreateInfo *i
     if (!instance)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
 
-    PFN_vkGetInstanceProcAddr get = link->u.pLayerInfo->pfnNextGetInstanceProcAddr;
-    link->u.pLayerInfo = link->u.pLayerInfo->pNext;
-    VkResult result =
-        ((PFN_vkCreateInstance)get(NULL, "vkCreateInstance"))(info, allocator, handle);
-    if (result != VK_SUCCESS) {
-        heap_release(&heap, instance);
-        return result;
-    }
-
     *instance = (struct instance){
-        .handle = *handle,
         .heap = heap,
-        .next.GetInstanceProcAddr = get,
+        .next.GetInstanceProcAddr = link->u.pLayerInfo->pfnNextGetInstanceProcAddr,
         .disabled = is_disabled(),
-        .has_debug_utils = is_among(VK_EXT_DEBUG_UTILS_EXTENSION_NAME, info->enabledExtensionCount,
-                                    info->ppEnabledExtensionNames),
+        .has_debug_utils = enables(info, VK_EXT_DEBUG_UTILS_EXTENSION_NAME),
         .api_version = info->pApplicationInfo ? info->pApplicationInfo->apiVersion : 0,
         .creation_chain = info->pNext,
         .messengers_lock = PLATFORM_LOCK_INIT,
     };
+    VkResult result = create_below(instance, link, info, allocator, handle);
+    if (result != VK_SUCCESS) {
+        heap_release(&heap, instance);
+        return result;
+    }
+    instance->handle = *handle;
     instance_register(instance);
     if (!instance->disabled)
         instance_configure(instance, info);

@@ -22,7 +22,8 @@ struct instance {
     } next;
     bool disabled;
     bool has_debug_utils;
-    uint32_t api_version; /* that the application asked for, or 0 */
+    bool has_chained_queries; /* by VK_KHR_get_physical_device_properties2 */
+    uint32_t api_version;     /* that the application asked for, or 0 */
     struct settings settings;
     FILE *log_file;              /* NULL: the platform's own log */
     atomic_uint hidden_reported; /* a bit for each withheld extension that the log has named */
@@ -34,11 +35,13 @@ struct instance {
 
 /* What the settings mean for one physical device. The masks are of vkrefit_feature bits. */
 struct plan {
-    uint32_t native;   /* what the driver has */
-    uint32_t emulated; /* what the layer lowers */
-    uint32_t barred;   /* what must not reach the driver */
-    bool active;       /* whether the layer has any business with shaders */
-    struct key salt;   /* differs whenever the rewritten code may */
+    uint32_t native;       /* what the driver has */
+    uint32_t emulated;     /* what the layer lowers */
+    uint32_t barred;       /* what must not reach the driver */
+    uint32_t barred_modes; /* nor these, a set of float_controls.h */
+    const vkrefit_target *target;
+    bool active;     /* whether the layer has any business with shaders */
+    struct key salt; /* differs whenever the rewritten code may */
 };
 
 /* What became of a shader stage. */
@@ -61,7 +64,6 @@ struct device {
     } next;
     struct plan plan;
     bool has_identifiers;
-    const vkrefit_target *target;
     uint32_t rewrite_flags; /* the vkrefit_rewrite_flag bits that its extensions call for */
     uint32_t max_attributes, max_attribute_offset;
     char name[VK_MAX_PHYSICAL_DEVICE_NAME_SIZE];
@@ -93,6 +95,10 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL hook_GetDeviceProcAddr(VkDevice handle,
 
 bool is_among(const char *name, uint32_t count, const char *const *names);
 
+/* Replaces a list that lacks the name by a longer copy. False: out of memory. */
+bool names_add(struct scratch *scratch, uint32_t *count, const char *const **names,
+               const char *name);
+
 VKAPI_ATTR VkResult VKAPI_CALL hook_CreateInstance(const VkInstanceCreateInfo *info,
                                                    const VkAllocationCallbacks *allocator,
                                                    VkInstance *handle);
@@ -102,9 +108,11 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateInstance(const VkInstanceCreateInfo *i
 /* Reads the settings from all their sources, and opens the log. */
 void instance_configure(struct instance *instance, const VkInstanceCreateInfo *info);
 
-/* ---- features.c ---- */
+/* ---- plan.c ---- */
 
 struct plan plan_for(const struct instance *instance, VkPhysicalDevice physical);
+
+/* ---- features.c ---- */
 
 /* Turns a copy of the application's request into the one for the driver. */
 VkResult features_translate_request(const struct device *device, struct scratch *scratch,

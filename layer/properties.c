@@ -1,29 +1,7 @@
 /* The properties of a physical device that rewriting changes. */
 #include "chain.h"
-#include "layer.h"
-
-/* A macro, because two structures have these members. Only exact arithmetic keeps every subnormal
- * and signed zero, and rounds correctly. */
-#define SET_FLOAT_CONTROLS(properties, exact)                        \
-    do {                                                             \
-        (properties)->shaderSignedZeroInfNanPreserveFloat64 = exact; \
-        (properties)->shaderDenormPreserveFloat64 = exact;           \
-        (properties)->shaderRoundingModeRTEFloat64 = exact;          \
-        (properties)->shaderDenormFlushToZeroFloat64 = VK_FALSE;     \
-        (properties)->shaderRoundingModeRTZFloat64 = VK_FALSE;       \
-    } while (0)
-
-static void amend_float_controls(void *chain, VkBool32 exact)
-{
-    VkPhysicalDeviceFloatControlsProperties *controls =
-        chain_find(chain, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES);
-    if (controls)
-        SET_FLOAT_CONTROLS(controls, exact);
-    VkPhysicalDeviceVulkan12Properties *core =
-        chain_find(chain, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES);
-    if (core)
-        SET_FLOAT_CONTROLS(core, exact);
-}
+#include "float_controls.h"
+#include "withheld.h"
 
 /* What an application has saved under other settings must not pass for valid. Pipeline caches need
  * no such care: the driver keys them on the rewritten code. */
@@ -45,8 +23,9 @@ static void amend_properties(VkPhysicalDevice physical, void *chain)
 {
     const struct instance *instance = instance_of(physical);
     struct plan plan = plan_for(instance, physical);
+    withheld_clear(&plan, chain);
     if (plan.emulated & VKREFIT_FEATURE_FLOAT64)
-        amend_float_controls(chain, instance->settings.precision == PRECISION_EXACT);
+        float_controls_amend(chain, &instance->settings);
     if (plan.active)
         salt_uuids(chain, plan.salt);
 }

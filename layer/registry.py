@@ -13,6 +13,8 @@ FLOAT64 = "VKREFIT_FEATURE_FLOAT64"
 INT64 = "VKREFIT_FEATURE_INT64"
 EITHER = f"{FLOAT64} | {INT64}"
 
+QUERIES = {"VkPhysicalDeviceFeatures2", "VkPhysicalDeviceProperties2"}
+
 # The structures in which the layer finds shaders. An extension that brings another is hidden.
 COVERED_CARRIERS = {
     "VkComputePipelineCreateInfo",
@@ -98,11 +100,12 @@ def withheld_features(registry: Registry) -> Iterator[str]:
     hidden = {struct for name in registry.hidden_extensions() & registry.extensions.keys()
               for struct in registry.structs_of(name)}
     for struct in registry.structs:
-        if "VkPhysicalDeviceFeatures2" not in registry.extends(struct):
+        if not QUERIES & set(registry.extends(struct)):
             continue
         for kind, name in registry.members(struct):
             when = (EITHER if struct in hidden else FLOAT64 if "Float64" in name
-                    else INT64 if re.search("Int64|64BitIndexing", name) else None)
+                    else INT64 if re.search("Int64|64BitIndexing|DotProduct.*64Bit", name)
+                    else None)
             if when and kind == "VkBool32":
                 yield (f'    {{"{name}", {registry.structure_type(struct)}, '
                        f"offsetof({struct}, {name}), {when}}},")

@@ -1,5 +1,6 @@
 #include "shader.h"
 
+#include "float_controls.h"
 #include "job.h"
 #include "log.h"
 
@@ -18,7 +19,8 @@ const void *shader_constant(const VkSpecializationInfo *info, const VkSpecializa
 
 bool shader_is_barred(const struct device *device, const void *code, size_t size)
 {
-    return (vkrefit_code_features(code, size) & device->plan.barred) != 0;
+    return (vkrefit_code_features(code, size) & device->plan.barred) ||
+           float_controls_declared(device->plan.barred_modes, code, size);
 }
 
 /* Covers the constants' values, but not their layout or the padding between them. */
@@ -26,9 +28,8 @@ static struct key key_of_rewrite(const struct device *device, const struct shade
 {
     const struct key parts[] = {
         shader->hash, device->plan.salt, {shader->stage, device->rewrite_flags}};
-    const char *target = device->target->name;
-    struct key key = key_extend(key_of_bytes(parts, sizeof parts), target, strlen(target));
-    key = key_extend(key, shader->entry_point, strlen(shader->entry_point));
+    struct key key = key_extend(key_of_bytes(parts, sizeof parts), shader->entry_point,
+                                strlen(shader->entry_point));
     const VkSpecializationInfo *info = shader->specialization;
     for (uint32_t i = 0; info && i < info->mapEntryCount; i++) {
         const VkSpecializationMapEntry *entry = &info->pMapEntries[i];
@@ -66,7 +67,7 @@ static void set_params(struct job *job)
                                                          : VKREFIT_FP64_KEEP,
         .int64 = plan->emulated & VKREFIT_FEATURE_INT64 ? VKREFIT_INT64_EXACT : VKREFIT_INT64_KEEP,
         .allocator = &job->allocator,
-        .target = job->device->target,
+        .target = plan->target,
     };
 }
 

@@ -15,23 +15,32 @@ static void describe_emulation(VkPhysicalDevice physical, char *text, size_t siz
         copy_text(text, size, int64 ? "Emulates shaderInt64" : "Emulates nothing");
 }
 
+static void describe(VkPhysicalDevice physical, VkPhysicalDeviceToolProperties *tool)
+{
+    copy_text(tool->name, sizeof tool->name, "vkrefit");
+    copy_text(tool->version, sizeof tool->version, vkrefit_version());
+    describe_emulation(physical, tool->description, sizeof tool->description);
+    copy_text(tool->layer, sizeof tool->layer, LAYER_NAME);
+    tool->purposes =
+        VK_TOOL_PURPOSE_ADDITIONAL_FEATURES_BIT | VK_TOOL_PURPOSE_MODIFYING_FEATURES_BIT;
+}
+
+/* Those below are offered exactly the room that they fill, and never none: some leave the count as
+ * it came, and some write a tool whatever it is. */
 static VkResult list_tools(PFN_vkGetPhysicalDeviceToolProperties next, VkPhysicalDevice physical,
                            uint32_t *count, VkPhysicalDeviceToolProperties *tools)
 {
-    if (tools && !*count)
-        return VK_INCOMPLETE;
-    uint32_t others = tools ? *count - 1 : 0;
-    VkResult result = next(physical, &others, tools ? tools + 1 : NULL);
-    *count = others + 1;
-    if (tools) {
-        copy_text(tools->name, sizeof tools->name, "vkrefit");
-        copy_text(tools->version, sizeof tools->version, vkrefit_version());
-        describe_emulation(physical, tools->description, sizeof tools->description);
-        copy_text(tools->layer, sizeof tools->layer, LAYER_NAME);
-        tools->purposes =
-            VK_TOOL_PURPOSE_ADDITIONAL_FEATURES_BIT | VK_TOOL_PURPOSE_MODIFYING_FEATURES_BIT;
-    }
-    return result;
+    uint32_t others = 0;
+    VkResult result = next(physical, &others, NULL);
+    if (result < VK_SUCCESS)
+        return result;
+    if (!tools || *count > others)
+        *count = others + 1;
+    if (tools && *count)
+        describe(physical, tools);
+    if (tools && *count > 1)
+        result = next(physical, &(uint32_t){*count - 1}, tools + 1);
+    return result < VK_SUCCESS ? result : *count <= others ? VK_INCOMPLETE : VK_SUCCESS;
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL hook_GetPhysicalDeviceToolProperties(

@@ -46,6 +46,8 @@ struct recorder_params {
     bool identifiers;         /* recorder_open enables shaderModuleIdentifier */
     const char *lacks;        /* a command that is not offered */
     uint32_t api_versions[2]; /* the application's and the device's */
+    VkDriverId driver_id;     /* of a device with AMD's vendor ID */
+    bool only_core;           /* the instance lacks VK_KHR_get_physical_device_properties2 */
     const char *application;
     const void *instance_chain;
     const VkAllocationCallbacks *allocator;
@@ -60,6 +62,7 @@ typedef struct recorder {
     VkInstance instance;
     VkPhysicalDevice physical;
     VkDevice device;
+    bool has_chained_queries;
     VkPhysicalDeviceFeatures enabled;
     atomic_int modules; /* that exist */
     struct recorded_module *last_module;

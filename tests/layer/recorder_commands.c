@@ -37,7 +37,14 @@ static void see_chain(const void *chain)
 static VkResult CreateInstance(const VkInstanceCreateInfo *info, const void *allocator,
                                VkInstance *instance)
 {
-    *instance = (VkInstance)recorder_being_opened;
+    recorder *r = recorder_being_opened;
+    r->has_chained_queries = false;
+    for (uint32_t i = 0; i < info->enabledExtensionCount; i++)
+        r->has_chained_queries |= !strcmp(info->ppEnabledExtensionNames[i],
+                                          VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME);
+    if (r->has_chained_queries && r->params.only_core)
+        return VK_ERROR_EXTENSION_NOT_PRESENT;
+    *instance = (VkInstance)r;
     return VK_SUCCESS;
 }
 
@@ -51,8 +58,24 @@ static void GetPhysicalDeviceProperties(const recorder *r, VkPhysicalDevicePrope
 {
     *properties = (VkPhysicalDeviceProperties){
         .apiVersion = r->params.api_versions[1],
+        .vendorID = 0x1002,
         .deviceName = "Recorder",
         .limits = {.maxVertexInputAttributes = 16, .maxVertexInputAttributeOffset = 2047}};
+}
+
+/* Leaves all other structures as they came. */
+static void GetPhysicalDeviceProperties2(const recorder *r, VkPhysicalDeviceProperties2 *all)
+{
+    GetPhysicalDeviceProperties(r, &all->properties);
+    const void *driver = find(all->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES);
+    if (driver)
+        ((VkPhysicalDeviceDriverProperties *)driver)->driverID = r->params.driver_id;
+}
+
+static void GetPhysicalDeviceProperties2KHR(const recorder *r, VkPhysicalDeviceProperties2 *all)
+{
+    assert_true(r->has_chained_queries);
+    GetPhysicalDeviceProperties2(r, all);
 }
 
 static VkResult EnumerateDeviceExtensionProperties(const recorder *r, const char *layer,
@@ -314,6 +337,8 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL recorder_command(VkInstance instance, c
         COMMAND(CreateInstance),
         COMMAND(GetPhysicalDeviceFeatures),
         COMMAND(GetPhysicalDeviceProperties),
+        COMMAND(GetPhysicalDeviceProperties2),
+        COMMAND(GetPhysicalDeviceProperties2KHR),
         COMMAND(EnumerateDeviceExtensionProperties),
         COMMAND(CreateDevice),
         COMMAND(CreateDebugUtilsMessengerEXT),

@@ -72,6 +72,25 @@ static void early_return_stops_at_either_kind_of_failure(void **state)
     expect_batch(infos, VK_PIPELINE_COMPILE_REQUIRED, (VkPipeline[]){alone[0], NULL, NULL, NULL});
 }
 
+static void feedback_is_cleared_for_what_the_driver_never_gets(void **state)
+{
+    (void)state;
+    VkComputePipelineCreateInfo infos[] = {info_for(bad, 0, 0), info_for(good, 1, 0),
+                                           info_for(bad, 2, EARLY_RETURN), info_for(good, 3, 0)};
+    VkPipelineCreationFeedback feedback[4][2];
+    VkPipelineCreationFeedbackCreateInfo requests[4];
+    memset(feedback, 0xff, sizeof feedback);
+    for (size_t i = 0; i < 4; i++) {
+        requests[i] = (VkPipelineCreationFeedbackCreateInfo){
+            VK_STRUCTURE_TYPE_PIPELINE_CREATION_FEEDBACK_CREATE_INFO, NULL, &feedback[i][0], 1,
+            &feedback[i][1]};
+        infos[i].pNext = &requests[i];
+    }
+    expect_batch(infos, VK_ERROR_UNKNOWN, (VkPipeline[]){NULL, alone[1], NULL, NULL});
+    for (size_t i = 0; i < 4; i++)
+        assert_int_equal(feedback[i][0].flags | feedback[i][1].flags, 0);
+}
+
 static void an_error_outranks_compile_required(void **state)
 {
     (void)state;
@@ -415,6 +434,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(others_proceed_past_a_failure),
         TEST(early_return_stops_at_either_kind_of_failure),
+        TEST(feedback_is_cleared_for_what_the_driver_never_gets),
         TEST(an_error_outranks_compile_required),
         TEST(derivatives_follow_their_base),
         TEST(what_cannot_be_optimized_goes_as_it_came),

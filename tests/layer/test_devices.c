@@ -66,8 +66,9 @@ static void expect_float_controls(PFN_vkGetPhysicalDeviceProperties2 get, VkPhys
                       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &core});
 #define EXPECT(member, value) assert_true(own.member == (value) && core.member == (value))
     EXPECT(shaderSignedZeroInfNanPreserveFloat64, exact);
-    EXPECT(shaderDenormPreserveFloat64, exact);
-    EXPECT(shaderRoundingModeRTEFloat64, exact);
+    /* SwiftShader ties doubles to floats, which have neither mode. */
+    EXPECT(shaderDenormPreserveFloat64, exact && driver_is_native());
+    EXPECT(shaderRoundingModeRTEFloat64, exact && driver_is_native());
     EXPECT(shaderDenormFlushToZeroFloat64, VK_FALSE);
     EXPECT(shaderRoundingModeRTZFloat64, VK_FALSE);
     EXPECT(shaderSignedZeroInfNanPreserveFloat32, VK_TRUE);
@@ -242,19 +243,40 @@ static void layer_settings_arrive_through_the_loader(void **state)
 }
 #endif
 
+static void expect_tools(VkPhysicalDevice physical, uint32_t total)
+{
+    uint32_t count = 0;
+    TEST_VK(vkGetPhysicalDeviceToolProperties(physical, &count, NULL));
+    assert_int_equal(count, total);
+    for (uint32_t room = 0; room < 4; room++) {
+        VkPhysicalDeviceToolProperties tools[4] = {0};
+        for (size_t i = 0; i < TEST_COUNT(tools); i++)
+            tools[i].sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TOOL_PROPERTIES;
+        count = room;
+        assert_int_equal(vkGetPhysicalDeviceToolProperties(physical, &count, tools),
+                         room < total ? VK_INCOMPLETE : VK_SUCCESS);
+        assert_int_equal(count, room < total ? room : total);
+        for (size_t i = 0; i < TEST_COUNT(tools); i++)
+            assert_int_equal(tools[i].name[0] != 0, i < count);
+        if (room) {
+            assert_string_equal(tools->layer, LAYER);
+            assert_non_null(
+                strstr(tools->description, "Emulates shaderFloat64 (exact), shaderInt64"));
+        }
+    }
+}
+
 static void the_layer_is_listed_among_the_tools(void **state)
 {
     (void)state;
-    struct application app = start(3, "fp64=force int64=force", NULL);
-    VkPhysicalDeviceToolProperties tool = {.sType =
-                                               VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TOOL_PROPERTIES};
-    uint32_t count = 0;
-    TEST_VK(vkGetPhysicalDeviceToolProperties(app.physical, &count, NULL));
-    assert_int_equal(count, 1);
-    TEST_VK(vkGetPhysicalDeviceToolProperties(app.physical, &count, &tool));
-    assert_string_equal(tool.layer, LAYER);
-    assert_string_equal(tool.description, "Emulates shaderFloat64 (exact), shaderInt64");
-    vkDestroyInstance(app.instance, NULL);
+    for (int validated = 0; validated < 2; validated++) {
+        test_device *device = test_device_open(&(test_device_params){
+            .settings = "int64=force",
+            .validation = validated ? TEST_VALIDATE_BELOW : TEST_VALIDATE_OFF});
+        /* Debian's validation layer answers only to the command's older name. */
+        expect_tools(device->physical, 1 + (validated && !strstr(getenv("TEST_DRIVER"), "system")));
+        test_device_close(device);
+    }
 }
 
 int main(void)

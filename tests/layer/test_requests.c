@@ -139,6 +139,52 @@ static void withheld_features_are_refused(void **state)
     recorder_close(&r);
 }
 
+/* The recorder leaves a query's structures as they are, so they come filled in as by a driver. */
+static void float_controls_follow_the_widths_that_they_are_tied_to(void **state)
+{
+    (void)state;
+    enum {
+        NONE = VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_NONE,
+        SOME = VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_32_BIT_ONLY,
+        ALL = VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL,
+    };
+    static const struct {
+        uint32_t independence, halves, floats; /* the driver's */
+        uint32_t offered_independence, doubles;
+    } cases[] = {{NONE, 0, 0, NONE, 0}, {NONE, 0, 1, NONE, 0}, {NONE, 1, 0, NONE, 0},
+                 {NONE, 1, 1, NONE, 1}, {SOME, 0, 1, ALL, 1},  {ALL, 0, 0, ALL, 1}};
+    TEST_VK(recorder_open_instance(&r, &(struct recorder_params){0}));
+    for (size_t i = 0; i < TEST_COUNT(cases); i++) {
+        size_t k = TEST_COUNT(cases) - 1 - i; /* rounding takes another case than denormals */
+        VkPhysicalDeviceVulkan13Properties products = {
+            .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_PROPERTIES,
+            .integerDotProduct32BitSignedAccelerated = VK_TRUE,
+            .integerDotProduct64BitSignedAccelerated = VK_TRUE};
+        VkPhysicalDeviceFloatControlsProperties controls = {
+            .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES,
+            .pNext = &products,
+            .denormBehaviorIndependence = cases[i].independence,
+            .shaderDenormPreserveFloat16 = cases[i].halves,
+            .shaderDenormPreserveFloat32 = cases[i].floats,
+            .roundingModeIndependence = cases[k].independence,
+            .shaderRoundingModeRTEFloat16 = cases[k].halves,
+            .shaderRoundingModeRTEFloat32 = cases[k].floats,
+            .shaderRoundingModeRTZFloat32 = VK_TRUE,
+            .shaderRoundingModeRTZFloat64 = VK_TRUE};
+        INSTANCE_CALL(&r, vkGetPhysicalDeviceProperties2)
+        (r.physical, &(VkPhysicalDeviceProperties2){.pNext = &controls});
+        assert_int_equal(controls.denormBehaviorIndependence, cases[i].offered_independence);
+        assert_int_equal(controls.shaderDenormPreserveFloat64, cases[i].doubles);
+        assert_int_equal(controls.roundingModeIndependence, cases[k].offered_independence);
+        assert_int_equal(controls.shaderRoundingModeRTEFloat64, cases[k].doubles);
+        assert_true(controls.shaderRoundingModeRTZFloat32 &&
+                    !controls.shaderRoundingModeRTZFloat64);
+        assert_true(products.integerDotProduct32BitSignedAccelerated &&
+                    !products.integerDotProduct64BitSignedAccelerated);
+    }
+    recorder_close(&r);
+}
+
 static bool intercepts(const char *name)
 {
     return r.get_device_proc(r.device, name) != recorder_command(r.instance, name);
@@ -216,14 +262,38 @@ static void doubles_never_reach_a_device_without_them(void **state)
     assert_true(recorder_heard("fp64 is off"));
 }
 
+static void the_target_follows_the_driver_and_not_the_vendor(void **state)
+{
+    (void)state;
+    for (int i = 0; i < 3; i++) {
+        uint32_t version = i ? VK_API_VERSION_1_0 : VK_API_VERSION_1_1;
+        recorder_open(&r, &(struct recorder_params){.settings = "log=info" QUIET,
+                                                    .api_versions = {version, VK_API_VERSION_1_2},
+                                                    .driver_id = VK_DRIVER_ID_MOLTENVK,
+                                                    .only_core = i == 2});
+        assert_true(recorder_heard(r.params.only_core ? "target portable" : "target moltenvk"));
+        recorder_close(&r);
+    }
+}
+
 /* What an application keeps between runs is valid only under the same settings. */
 static void saved_shaders_are_tied_to_the_settings(void **state)
 {
     (void)state;
-    static const char *const settings[] = {"", "precision=f32", "disable=1", "log=error"};
-    uint8_t marks[TEST_COUNT(settings)][VK_UUID_SIZE] = {0};
-    for (size_t i = 0; i < TEST_COUNT(settings); i++) {
-        recorder_open(&r, &(struct recorder_params){.settings = settings[i]});
+    /* All differ but the first two. */
+    static const struct recorder_params cases[] = {
+        {.settings = "log=error cache_mb=1 fp64=force" QUIET},
+        {.settings = ""},
+        {.settings = "precision=f32"},
+        {.settings = "int64=off"},
+        {.settings = "strip=true"},
+        {.settings = "optimize=false"},
+        {.settings = "disable=1"},
+        {.driver_id = VK_DRIVER_ID_MOLTENVK},
+    };
+    uint8_t marks[TEST_COUNT(cases)][VK_UUID_SIZE] = {0};
+    for (size_t i = 0; i < TEST_COUNT(cases); i++) {
+        recorder_open(&r, &cases[i]);
         VkPhysicalDeviceShaderModuleIdentifierPropertiesEXT identifiers = {
             .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MODULE_IDENTIFIER_PROPERTIES_EXT};
         VkPhysicalDeviceProperties2 properties = {.pNext = &identifiers};
@@ -241,10 +311,9 @@ static void saved_shaders_are_tied_to_the_settings(void **state)
         assert_memory_equal(key.key, marks[i], VK_UUID_SIZE);
 #endif
         recorder_close(&r);
+        for (size_t k = 0; k < i; k++)
+            assert_int_equal(!memcmp(marks[i], marks[k], VK_UUID_SIZE), i == 1);
     }
-    assert_memory_not_equal(marks[0], marks[1], sizeof *marks);
-    assert_memory_not_equal(marks[0], marks[2], sizeof *marks);
-    assert_memory_equal(marks[0], marks[3], sizeof *marks);
 }
 
 int main(void)
@@ -255,9 +324,11 @@ int main(void)
         cmocka_unit_test(unknown_structures_arrive_from_either_side),
         cmocka_unit_test(uncovered_extensions_are_hidden_while_emulating),
         cmocka_unit_test(withheld_features_are_refused),
+        cmocka_unit_test(float_controls_follow_the_widths_that_they_are_tied_to),
         cmocka_unit_test(only_what_is_needed_is_intercepted),
         cmocka_unit_test(each_setting_changes_what_is_sent),
         cmocka_unit_test(doubles_never_reach_a_device_without_them),
+        cmocka_unit_test(the_target_follows_the_driver_and_not_the_vendor),
         cmocka_unit_test(saved_shaders_are_tied_to_the_settings),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
