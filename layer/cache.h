@@ -1,4 +1,5 @@
-/* Remembered rewrites; the least recently used go first. Safe to use from any thread. */
+/* What is kept between pipelines: rewritten code, and the driver's modules that are made from it.
+ * The least recently used go first. Safe to use from any thread. */
 #ifndef VKREFIT_LAYER_CACHE_H
 #define VKREFIT_LAYER_CACHE_H
 
@@ -7,30 +8,34 @@
 
 #include <stdatomic.h>
 
-/* Rewritten code. Whoever is given one passes it to cache_release. */
-struct rewritten {
+/* The first member of what is kept. Whoever is given one passes it to cache_release. */
+struct cache_entry {
     struct table_node node;
-    struct rewritten *newer, *older;
+    struct cache_entry *newer, *older;
     atomic_uint references;
-    size_t size;
-    uint32_t code[];
+    size_t cost;           /* in bytes */
+    VkShaderModule module; /* null, or destroyed with the entry */
 };
 
 struct cache {
     platform_lock lock;
-    const struct heap *heap;
+    const struct device *device;
     struct table entries;
-    struct rewritten *newest, *oldest;
+    struct cache_entry *newest, *oldest;
     uint64_t bytes, capacity;
 };
 
-struct rewritten *cache_find(struct cache *cache, struct key key);
+void *cache_find(struct cache *cache, struct key key);
 
-/* Copies the code, and remembers the copy if it fits. NULL: out of memory. */
-struct rewritten *cache_add(struct cache *cache, struct key key, const uint32_t *code, size_t size);
+/* An entry of `size` bytes that is not yet remembered. NULL: out of memory. */
+void *cache_allocate(struct cache *cache, struct key key, size_t size);
+
+/* Remembers the entry if it fits. If another thread has been quicker, returns that one's entry
+ * and releases this. */
+void *cache_add(struct cache *cache, struct cache_entry *entry);
 
 /* Accepts NULL. */
-void cache_release(struct cache *cache, struct rewritten *entry);
+void cache_release(struct cache *cache, struct cache_entry *entry);
 void cache_clear(struct cache *cache);
 
 #endif

@@ -10,7 +10,7 @@
 struct held {
     struct held *next;
     struct rewritten *rewritten;
-    VkShaderModule module;
+    struct cache_entry *module;
 };
 
 /* ---- Lifetime ---- */
@@ -21,7 +21,7 @@ static struct call *begin(struct device *device, const VkAllocationCallbacks *al
     struct scratch scratch = {.heap = heap_select(allocator, &device->heap, scope)};
     struct call *call = scratch_allocate(&scratch, 1, sizeof *call);
     if (call)
-        *call = (struct call){.device = device, .allocator = allocator, .scratch = scratch};
+        *call = (struct call){.device = device, .scratch = scratch};
     return call;
 }
 
@@ -41,9 +41,8 @@ void call_end(struct call *call)
         return;
     struct device *device = call->device;
     for (const struct held *held = call->held; held; held = held->next) {
-        if (held->module)
-            device->next.DestroyShaderModule(device->handle, held->module, call->allocator);
-        cache_release(&device->cache, held->rewritten);
+        cache_release(&device->cache, held->module);
+        cache_release(&device->cache, (struct cache_entry *)held->rewritten);
     }
     struct scratch scratch = call->scratch; /* which holds the call too */
     scratch_release(&scratch);
@@ -107,19 +106,10 @@ VkResult call_rewrite(struct call *call, const struct shader *shader,
 static VkResult replace_module(struct call *call, VkPipelineShaderStageCreateInfo *stage,
                                const char *name)
 {
-    const struct device *device = call->device;
     struct held *held = call->held;
-    VkShaderModuleCreateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-        .codeSize = held->rewritten->size,
-        .pCode = held->rewritten->code,
-    };
-    VkResult result =
-        device->next.CreateShaderModule(device->handle, &info, call->allocator, &stage->module);
-    if (result == VK_SUCCESS) {
-        held->module = stage->module;
-        module_name_below(device, held->module, name);
-    }
+    VkResult result = module_for_rewritten(call->device, held->rewritten, name, &held->module);
+    if (result == VK_SUCCESS)
+        stage->module = held->module->module;
     return result;
 }
 

@@ -1,5 +1,5 @@
 /* One command that passes shaders to the driver: owns the copies of the application's structures,
- * the rewritten code and the temporary modules, until the driver is done with them. */
+ * and holds on to the rewritten code and its modules, until the driver is done with them. */
 #ifndef VKREFIT_LAYER_CALL_H
 #define VKREFIT_LAYER_CALL_H
 
@@ -8,7 +8,6 @@
 struct call {
     struct table_node node; /* keyed on the deferred operation, if there is one */
     struct device *device;
-    const VkAllocationCallbacks *allocator;
     struct scratch scratch;
     struct held *held;
     bool identify; /* name each stage by its identifier, instead of rewriting it */

@@ -95,7 +95,7 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateDevice(VkPhysicalDevice physical,
         .heap = heap,
         .plan = plan_for(instance, physical),
         .cache = {.lock = PLATFORM_LOCK_INIT,
-                  .heap = &device->heap,
+                  .device = device,
                   .capacity = (uint64_t)instance->settings.cache_mb << 20},
         .lock = PLATFORM_LOCK_INIT,
     };

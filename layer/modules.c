@@ -228,7 +228,9 @@ hook_DebugMarkerSetObjectNameEXT(VkDevice handle, const VkDebugMarkerObjectNameI
     return device->next.DebugMarkerSetObjectNameEXT(handle, info);
 }
 
-void module_name_below(const struct device *device, VkShaderModule handle, const char *name)
+/* ---- Modules for rewritten code ---- */
+
+static void name_below(const struct device *device, VkShaderModule handle, const char *name)
 {
     if (!*name || !device->instance->has_debug_utils || !device->next.SetDebugUtilsObjectNameEXT)
         return;
@@ -239,4 +241,39 @@ void module_name_below(const struct device *device, VkShaderModule handle, const
         .pObjectName = name,
     };
     device->next.SetDebugUtilsObjectNameEXT(device->handle, &info);
+}
+
+VkResult module_for_rewritten(struct device *device, const struct rewritten *rewritten,
+                              const char *name, struct cache_entry **entry)
+{
+    /* A guess at what a driver keeps beside its copy of the code. It also bounds their number. */
+    enum {
+        MODULE_OVERHEAD = 8 << 10
+    };
+    /* With the name, since a module that other threads may be using cannot be renamed. */
+    struct key key = key_extend(rewritten->hash, name, strlen(name) + 1);
+    *entry = cache_find(&device->cache, key);
+    if (*entry)
+        return VK_SUCCESS;
+    struct cache_entry *fresh = cache_allocate(&device->cache, key, sizeof *fresh);
+    if (!fresh)
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    const VkShaderModuleCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+        .codeSize = rewritten->size,
+        .pCode = rewritten->code,
+    };
+    /* It outlives the command and that one's allocator. Given none, the driver takes the device's.
+     */
+    VkShaderModule module;
+    VkResult result = device->next.CreateShaderModule(device->handle, &info, NULL, &module);
+    if (result != VK_SUCCESS) {
+        cache_release(&device->cache, fresh);
+        return result;
+    }
+    name_below(device, module, name);
+    fresh->module = module;
+    fresh->cost += rewritten->size + MODULE_OVERHEAD;
+    *entry = cache_add(&device->cache, fresh);
+    return VK_SUCCESS;
 }

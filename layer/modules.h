@@ -9,8 +9,11 @@
  * the layer has not seen. */
 bool module_describe(struct device *device, VkShaderModule handle, struct shader *shader);
 
-/* Gives one of the layer's temporary modules the name of the one that it stands for. */
-void module_name_below(const struct device *device, VkShaderModule handle, const char *name);
+/* The driver's module for rewritten code, in an entry of the cache. A driver may keep its
+ * translation of a shader with the module, so equal code gets the same one while the cache has
+ * room. `name` is that of the module that it stands for. */
+VkResult module_for_rewritten(struct device *device, const struct rewritten *rewritten,
+                              const char *name, struct cache_entry **entry);
 
 void modules_forget_all(struct device *device);
 

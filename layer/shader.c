@@ -94,6 +94,19 @@ static void fail(struct job *job, vkrefit_status status, const char *message)
     copy_text(job->error.message, sizeof job->error.message, message);
 }
 
+static struct rewritten *remember(const struct job *job)
+{
+    struct cache *cache = &job->device->cache;
+    size_t size = job->output->code_size;
+    struct rewritten *rewritten = cache_allocate(cache, job->key, sizeof *rewritten + size);
+    if (!rewritten)
+        return NULL;
+    rewritten->hash = key_of_bytes(job->output->code, size);
+    rewritten->size = size;
+    memcpy(rewritten->code, job->output->code, size);
+    return cache_add(cache, &rewritten->entry);
+}
+
 /* NULL: job->error says why. */
 static struct rewritten *run(struct job *job)
 {
@@ -117,7 +130,7 @@ static struct rewritten *run(struct job *job)
                  : "it needs OpCapability Float64, which the device lacks, and fp64 is off");
     else if (output->passed_through)
         fail(job, VKREFIT_OK, output->passed_through);
-    else if (!(rewritten = cache_add(&device->cache, job->key, output->code, output->code_size)))
+    else if (!(rewritten = remember(job)))
         fail(job, VKREFIT_ERROR_OUT_OF_MEMORY, "out of memory");
     return rewritten;
 }

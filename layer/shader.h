@@ -21,6 +21,14 @@ struct shader {
     const VkSpecializationInfo *specialization;
 };
 
+/* Rewritten code, as the cache keeps it. */
+struct rewritten {
+    struct cache_entry entry;
+    struct key hash; /* of the code */
+    size_t size;
+    uint32_t code[];
+};
+
 /* Whether the driver must not see the code as it is. */
 bool shader_is_barred(const struct device *device, const void *code, size_t size);
 

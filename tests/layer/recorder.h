@@ -65,6 +65,8 @@ typedef struct recorder {
     bool has_chained_queries;
     VkPhysicalDeviceFeatures enabled;
     atomic_int modules; /* that exist */
+    atomic_int modules_made;
+    atomic_llong module_bytes; /* of the code of those that exist */
     struct recorded_module *last_module;
     struct {
         uint32_t count;

@@ -13,6 +13,7 @@ recorder *recorder_being_opened;
 
 struct recorded_module {
     uint64_t checksum;
+    size_t size;
     unsigned creations;
     char name[64];
 };
@@ -134,6 +135,7 @@ static uint64_t see_code(const recorder *r, const void *words, size_t size)
 static VkResult CreateShaderModule(recorder *r, const VkShaderModuleCreateInfo *info,
                                    const void *allocator, struct recorded_module **module)
 {
+    assert_null(allocator); /* no test gives a module one, and a pipeline's must not reach it */
     uint64_t checksum = see_code(r, info->pCode, info->codeSize);
     bool equal = r->last_module && r->last_module->checksum == checksum;
     *module = equal ? r->last_module : test_alloc(sizeof **module);
@@ -141,13 +143,17 @@ static VkResult CreateShaderModule(recorder *r, const VkShaderModuleCreateInfo *
     (*module)->creations++;
     if (r->params.equal_handles)
         r->last_module = *module;
+    (*module)->size = info->codeSize;
     r->modules++;
+    r->modules_made++;
+    r->module_bytes += (long long)info->codeSize;
     return VK_SUCCESS;
 }
 
 static void DestroyShaderModule(recorder *r, struct recorded_module *module, const void *allocator)
 {
     r->modules--;
+    r->module_bytes -= (long long)module->size;
     if (--module->creations)
         return;
     if (r->last_module == module)

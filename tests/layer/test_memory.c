@@ -130,7 +130,8 @@ static void threads_stay_under_the_cap(void **state)
     recorder_open(&r, &(struct recorder_params){.settings = "cache_mb=1", .allocator = &callbacks});
     long long start = heap.bytes;
     run_threads(r.device, r.get_device_proc, VK_NULL_HANDLE);
-    assert_in_range(heap.bytes - start, MIB * 9 / 10, MIB);
+    /* The layer counts 8 KiB for each of the driver's modules, beside its code. */
+    assert_in_range(heap.bytes - start + r.module_bytes + 8192LL * r.modules, MIB * 9 / 10, MIB);
     /* Beside the cache, each thread holds one module and one rewrite. */
     assert_in_range(heap.lasting_peak - start, 0, MIB + THREADS * 32 * 1024);
     recorder_close(&r);
@@ -187,6 +188,32 @@ static void the_cache_outlives_modules_unless_it_is_off(void **state)
         recorder_close(&r);
         assert_true(recorder_heard(cases[i][1]));
     }
+}
+
+static void equal_outputs_share_a_module_of_the_driver(void **state)
+{
+    (void)state;
+    recorder r;
+    recorder_open(&r, &(struct recorder_params){0});
+    for (uint32_t use = 0; use < 6; use++) {
+        /* Two outputs. The constant that the shader lacks makes each use another rewrite. */
+        const uint32_t values[] = {use % 2, use};
+        VkComputePipelineCreateInfo info =
+            probe_compute_info(recorder_module(&r, probe_code("comp")), 0, NULL);
+        info.stage.pSpecializationInfo = &(VkSpecializationInfo){
+            3, (VkSpecializationMapEntry[]){{1, 0, 4}, {2, 0, 4}, {77, 4, 4}}, sizeof values,
+            values};
+        int made = r.modules_made;
+        long long bytes = heap.bytes;
+        VkPipeline pipeline;
+        TEST_VK(DEVICE_CALL(&r, vkCreateComputePipelines)(r.device, NULL, 1, &info, &callbacks,
+                                                          &pipeline));
+        assert_int_equal(r.modules_made - made, use < 2);
+        assert_int_equal(heap.bytes, bytes); /* nothing lasting is of the command's allocator */
+        recorder_destroy_module(&r, info.stage.module);
+    }
+    assert_int_equal(r.modules, 2);
+    recorder_close(&r);
 }
 
 /* ---- Running out ---- */
@@ -252,6 +279,7 @@ int main(void)
         cmocka_unit_test_setup(threads_stay_under_the_cap, reset),
         cmocka_unit_test_setup(equal_code_is_stored_once, reset),
         cmocka_unit_test_setup(the_cache_outlives_modules_unless_it_is_off, reset),
+        cmocka_unit_test_setup(equal_outputs_share_a_module_of_the_driver, reset),
         cmocka_unit_test_setup(each_allocation_may_fail, reset),
     };
     const struct CMUnitTest driven[] = {cmocka_unit_test(threads_on_a_driver)};
