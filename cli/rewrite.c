@@ -2,6 +2,7 @@
 #include "names.h"
 #include "platform.h"
 #include "selection.h"
+#include "table_place.h"
 #include "trace.h"
 
 #include <getopt.h>
@@ -24,9 +25,13 @@ static const char help[] =
     "      --int64 MODE            64-bit integers: keep (default) or exact\n"
     "      --target NAME           what runs the result: portable (default), swiftshader,\n"
     "                              lavapipe, apple, moltenvk or adreno\n"
+    "      --compact WHEN          let emulated operations share code, so that the driver\n"
+    "                              compiles less: auto (default), always or never\n"
+    "      --table-address ADDRESS the device address of a compacted module's table\n"
+    "      --table FILE            write the table that belongs at that address here\n"
     "      --strip                 drop debug information\n"
     "      --canonicalize          number IDs by content, for compression and comparison\n"
-    "      --stats                 print sizes before and after on standard error\n"
+    "      --stats                 print sizes, and the cost after inlining, on standard error\n"
     "      --verify                check the module thoroughly after each stage\n"
     "      --trace DIR             save the module after each stage here, and print the times\n"
     "  -h, --help                  show this help\n"
@@ -47,6 +52,9 @@ enum {
     OPTION_FP64,
     OPTION_INT64,
     OPTION_TARGET,
+    OPTION_COMPACT,
+    OPTION_TABLE_ADDRESS,
+    OPTION_TABLE,
     OPTION_STATS,
     OPTION_TRACE,
     OPTION_FLAG = 1 << 16, /* with a vkrefit_rewrite_flag in the low bits */
@@ -67,6 +75,9 @@ static const struct option options[] = {
     {"fp64", required_argument, NULL, OPTION_FP64},
     {"int64", required_argument, NULL, OPTION_INT64},
     {"target", required_argument, NULL, OPTION_TARGET},
+    {"compact", required_argument, NULL, OPTION_COMPACT},
+    {"table-address", required_argument, NULL, OPTION_TABLE_ADDRESS},
+    {"table", required_argument, NULL, OPTION_TABLE},
     {"verify", no_argument, NULL, OPTION_FLAG | VKREFIT_REWRITE_VERIFY},
     {"trace", required_argument, NULL, OPTION_TRACE},
     {"stats", no_argument, NULL, OPTION_STATS},
@@ -83,6 +94,12 @@ static const name fp64_modes[] = {
 };
 static const name int64_modes[] = {
     {VKREFIT_INT64_KEEP, "keep"}, {VKREFIT_INT64_EXACT, "exact"}, {0}};
+static const name compact_modes[] = {
+    {VKREFIT_COMPACT_AUTO, "auto"},
+    {VKREFIT_COMPACT_ALWAYS, "always"},
+    {VKREFIT_COMPACT_NEVER, "never"},
+    {0},
+};
 
 typedef struct sizes {
     uint64_t bytes_in, bytes_out, instructions_in, instructions_out;
@@ -94,6 +111,7 @@ typedef struct job {
     const char *output, *out_dir, *trace_dir;
     char **inputs;
     size_t input_count;
+    table_place table;
     bool stats;
     sizes total;
 } job;
@@ -130,11 +148,21 @@ static void read_options(job *work, int argc, char **argv)
         case OPTION_TARGET:
             work->params.target = choose_target(argv[0], optarg);
             break;
+        case OPTION_COMPACT:
+            work->params.compact = choose_name(argv[0], "--compact", compact_modes, optarg);
+            break;
+        case OPTION_TABLE_ADDRESS:
+            work->table.address = parse_table_address(argv[0], optarg);
+            break;
+        case OPTION_TABLE:
+            work->table.path = optarg;
+            break;
         case OPTION_TRACE:
             work->trace_dir = optarg;
             break;
         case OPTION_STATS:
             work->stats = true;
+            work->params.flags |= VKREFIT_REWRITE_MEASURE;
             break;
         default:
             if (option & OPTION_FLAG)
@@ -182,6 +210,10 @@ static void check_usage(const job *work, const char *command)
         fail_usage(command, "no input file");
     if (!work->output == !work->out_dir)
         fail_usage(command, "give either -o FILE or --out-dir DIR");
+    if (work->table.path && !work->table.address)
+        fail_usage(command, "--table needs --table-address");
+    if (work->table.address && work->out_dir)
+        fail_usage(command, "--table-address is for one module: use -o");
     if (work->out_dir)
         check_batch_names(work, command);
     else if (work->input_count > 1)
@@ -200,6 +232,21 @@ static void report_sizes(const char *subject, sizes of, uint32_t emulated)
                   names_of_bits(feature_names, emulated).text);
 }
 
+static void report_cost(const char *subject, const vkrefit_output *output)
+{
+    if (output->cost != output->uncompacted_cost)
+        report_detail("%s: %" PRIu64 " instructions after inlining, compacted from %" PRIu64,
+                      subject, output->cost, output->uncompacted_cost);
+    else if (output->cost)
+        report_detail("%s: %" PRIu64 " instructions after inlining", subject, output->cost);
+    for (uint32_t i = 0; i < output->costliest_count; i++) {
+        const vkrefit_function_cost *function = output->costliest[i];
+        report_detail("%12" PRIu64 " in %" PRIu64 " %s of %s", function->cost, function->copies,
+                      function->copies == 1 ? "copy" : "copies",
+                      function->name ? function->name : "a function without a name");
+    }
+}
+
 static void count_sizes(job *work, const input *from, const vkrefit_output *output)
 {
     sizes these = {from->size, output->code_size, output->instructions_in,
@@ -208,8 +255,10 @@ static void count_sizes(job *work, const input *from, const vkrefit_output *outp
     work->total.bytes_out += these.bytes_out;
     work->total.instructions_in += these.instructions_in;
     work->total.instructions_out += these.instructions_out;
-    if (work->stats)
+    if (work->stats) {
         report_sizes(from->name, these, output->emulated);
+        report_cost(from->name, output);
+    }
 }
 
 /* An option that an unchanged module would not satisfy, or NULL. The library itself refuses
@@ -254,11 +303,14 @@ static bool rewrite_file(job *work, const char *in_path, const char *out_path)
     trace stages = {.folder = work->trace_dir, .input_name = from.name};
     const vkrefit_observer observer = trace_observer(&stages);
     params.observer = work->trace_dir ? &observer : NULL;
+    const vkrefit_table_memory memory = table_memory_at(&work->table);
+    params.table_memory = &memory;
     vkrefit_output *output = NULL;
     vkrefit_error error;
     if (specialization && vkrefit_module_rewrite(from.module, &params, &output, &error))
         report_library_error(&from, &error);
-    bool done = output && save_output(work, &from, output, out_path) && !stages.has_failed;
+    bool done = output && !work->table.has_failed && save_output(work, &from, output, out_path) &&
+                !stages.has_failed;
     vkrefit_output_destroy(output);
     free(specialization);
     vkrefit_module_destroy(from.module);

@@ -2,7 +2,7 @@
 
 /* Each is the highest bit of its enumeration. */
 enum {
-    LAST_FLAG = VKREFIT_REWRITE_VERIFY,
+    LAST_FLAG = VKREFIT_REWRITE_MEASURE,
     LAST_WEAKNESS = VKREFIT_BAD_AT_NO_CONTRACTION,
 };
 
@@ -37,13 +37,18 @@ void vkr_read_request(vkr_arena *arena, const vkrefit_rewrite_params *given, vkr
     const vkrefit_rewrite_params *params = &request->params;
     vkr_read_params(arena, &request->params, sizeof request->params, given);
     if (params->flags >= 2 * LAST_FLAG || (unsigned)params->fp64 > VKREFIT_FP64_F32 ||
-        (unsigned)params->int64 > VKREFIT_INT64_EXACT)
+        (unsigned)params->int64 > VKREFIT_INT64_EXACT ||
+        (unsigned)params->compact > VKREFIT_COMPACT_NEVER)
         vkr_fail(arena, VKREFIT_ERROR_INVALID_ARGUMENT, 0,
-                 "flags, fp64 or int64 has an unknown value");
+                 "flags, fp64, int64 or compact has an unknown value");
     read_target(arena, request);
     request->observer = (vkrefit_observer){0};
     if (params->observer)
         vkr_read_params(arena, &request->observer, sizeof request->observer, params->observer);
+    request->table_memory = (vkrefit_table_memory){0};
+    if (params->table_memory)
+        vkr_read_params(arena, &request->table_memory, sizeof request->table_memory,
+                        params->table_memory);
     request->unwanted = (params->fp64 != VKREFIT_FP64_KEEP ? VKREFIT_FEATURE_FLOAT64 : 0u) |
                         (params->int64 != VKREFIT_INT64_KEEP ? VKREFIT_FEATURE_INT64 : 0u);
 }

@@ -5,10 +5,11 @@
 #include "base/arena.h"
 
 typedef struct vkr_request {
-    vkrefit_rewrite_params params; /* use `target` and `observer` below, not those in here */
-    vkrefit_target target;         /* with the bits that the flags add */
-    vkrefit_observer observer;     /* all zero if there is none */
-    uint32_t unwanted;             /* the vkrefit_feature bits of the types to lower */
+    vkrefit_rewrite_params params;     /* use the copies below, not the pointers in here */
+    vkrefit_target target;             /* with the bits that the flags add */
+    vkrefit_observer observer;         /* all zero if there is none */
+    vkrefit_table_memory table_memory; /* likewise */
+    uint32_t unwanted;                 /* the vkrefit_feature bits of the types to lower */
 } vkr_request;
 
 /* Allocates nothing, so the arena need not be open. */

@@ -70,10 +70,14 @@ static void run_stages(vkr_rewrite *rewrite)
     vkr_run_stage(rewrite, &specializing);
     rewrite->lowered =
         declared ? vkr_features_of_types(&rewrite->ir) & rewrite->request->unwanted : 0;
-    if (!rewrite->lowered)
+    if (!rewrite->lowered) {
+        if (vkr_asks_for(rewrite->request, VKREFIT_REWRITE_MEASURE))
+            rewrite->cost = vkr_report_cost(&rewrite->ir);
         return;
+    }
     vkr_run_stage(rewrite, &lowering);
     vkr_run_stage(rewrite, &cleaning_up);
+    rewrite->cost = vkr_report_cost(&rewrite->ir);
     vkr_verify_result(rewrite);
 }
 
@@ -115,8 +119,9 @@ static vkrefit_output *rewritten(vkr_arena *arena, const job *work, bool is_only
     vkr_numbering numbering = vkr_number(&rewrite.ir);
     if (vkr_asks_for(request, VKREFIT_REWRITE_CANONICALIZE))
         vkr_canonicalize(&rewrite.ir, &numbering);
-    vkrefit_output *output = vkr_output_of(&rewrite.ir, &numbering);
+    vkrefit_output *output = vkr_output_of(&rewrite.ir, &numbering, &rewrite.cost);
     output->emulated = rewrite.lowered;
+    output->table_address = rewrite.table_address;
     return output;
 }
 

@@ -3,6 +3,7 @@
 #ifndef VKR_STAGE_H
 #define VKR_STAGE_H
 
+#include "compact/cost.h"
 #include "module/module.h"
 #include "module/verify.h"
 #include "request.h"
@@ -13,6 +14,8 @@ typedef struct vkr_rewrite {
     const vkrefit_module *module; /* the caller's */
     bool owns_module;             /* nothing else will read it, not even to verify */
     uint32_t lowered;             /* the vkrefit_feature bits of the types that lowering met */
+    vkr_cost_report cost;
+    uint64_t table_address;
     const struct vkr_stage *last_stage;
     vkr_ir ir; /* what the last stage left, ready to emit */
 } vkr_rewrite;

@@ -112,6 +112,10 @@ typedef struct vkrefit_target {
     const char *name;    /* as `vkrefit rewrite --target` takes it; yours may be NULL */
     uint32_t abilities;  /* vkrefit_ability bits */
     uint32_t weaknesses; /* vkrefit_weakness bits */
+    /* Three marks on the cost of a module that needs emulation; see vkrefit_output. Past the first
+     * it is compacted, past the second there is a warning, and past the third it is refused. With
+     * 0, the first two suit any device, and nothing is refused. */
+    uint64_t inline_budget, slow_cost, fatal_cost;
 } vkrefit_target;
 
 /* From VkPhysicalDeviceProperties and VkPhysicalDeviceDriverProperties. */
@@ -169,7 +173,27 @@ typedef enum vkrefit_rewrite_flag {
     VKREFIT_REWRITE_WRAP_ARITHMETIC = 1 << 7,  /* VKREFIT_BAD_AT_BARRIERS */
     /* Check thoroughly what each stage leaves, and fail with VKREFIT_ERROR_INTERNAL at a fault. */
     VKREFIT_REWRITE_VERIFY = 1 << 8,
+    VKREFIT_REWRITE_MEASURE = 1 << 9, /* give the output's cost even if nothing is emulated */
 } vkrefit_rewrite_flag;
+
+/* Whether emulated operations share one copy of their routine, so that the driver compiles less. */
+typedef enum vkrefit_compact {
+    VKREFIT_COMPACT_AUTO = 0, /* past the target's inline_budget */
+    VKREFIT_COMPACT_ALWAYS = 1,
+    VKREFIT_COMPACT_NEVER = 2,
+} vkrefit_compact;
+
+/* Device memory for the table that a compacted module reads. Without it the table is part of the
+ * module, and a long one takes the driver far longer. */
+typedef struct vkrefit_table_memory {
+    size_t struct_size;
+    void *user;
+    /* Copies the table to where shaders can read it for as long as the output is in use. Returns
+     * its VkDeviceAddress, a multiple of 4, or 0 to decline. With an address, the output needs
+     * SPV_KHR_physical_storage_buffer and the feature bufferDeviceAddress. A rewrite calls this at
+     * most once, on the caller's thread, and may still fail afterwards. */
+    uint64_t (*place)(void *user, const void *table, size_t size);
+} vkrefit_table_memory;
 
 /* The module as one stage of a rewrite left it. Stages and their names may change. */
 typedef struct vkrefit_stage_report {
@@ -198,7 +222,15 @@ typedef struct vkrefit_rewrite_params {
     const vkrefit_allocator *allocator; /* NULL: the module's */
     const vkrefit_target *target;       /* NULL: portable */
     const vkrefit_observer *observer;   /* may be NULL */
+    vkrefit_compact compact;
+    const vkrefit_table_memory *table_memory; /* may be NULL */
 } vkrefit_rewrite_params;
+
+typedef struct vkrefit_function_cost {
+    const char *name; /* from the module, up to any '(', so any bytes; NULL if it has none */
+    uint64_t cost;    /* of all its copies, with their emulated operations but no other callee */
+    uint64_t copies;  /* that inlining makes of it */
+} vkrefit_function_cost;
 
 typedef struct vkrefit_output {
     const uint32_t *code; /* in the host's byte order */
@@ -211,6 +243,13 @@ typedef struct vkrefit_output {
     /* What the user should know of a rewrite that succeeded. Each is one line, as an error's. */
     const char *const *warnings;
     uint32_t warning_count;
+    /* The instructions that the driver has to compile once it has inlined every call, and what
+     * they would be without compaction. 0 unless something is emulated or MEASURE is set. */
+    uint64_t cost, uncompacted_cost;
+    /* The few functions with the largest parts of uncompacted_cost, the largest first. */
+    const vkrefit_function_cost *const *costliest;
+    uint32_t costliest_count;
+    uint64_t table_address; /* what table_memory gave, or 0 */
 } vkrefit_output;
 
 /* The same module and parameters give the same bytes. On failure *output is NULL. */

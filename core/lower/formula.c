@@ -159,7 +159,7 @@ vkrl_numbers vkrl_batch(vkrl_context *c, uint32_t op, const vkr_id *rows, uint32
     uint32_t cost = vkr_numbers_are_bits(c->arithmetic) ? cost_of(op, arity) : 0;
     uint32_t limit =
         c->arithmetic_cost > LARGE_MODULE_COST ? MAX_UNROLLED_COST_IF_LARGE : MAX_UNROLLED_COST;
-    bool rolls = count > 1 && count * cost > limit;
+    bool rolls = count > 1 && count * cost > limit && !c->options->uses_few_kinds;
     c->arithmetic_cost += rolls ? cost : count * cost;
     if (rolls)
         return roll(c, op, rows, count, arity);
@@ -175,7 +175,8 @@ vkr_id vkrl_start_of_wrapping(const vkrl_context *c, vkr_id first, vkr_id barrie
 {
     vkr_id start = barrier;
     uint64_t results = 0;
-    bool wraps = c->options->target->weaknesses & VKREFIT_BAD_AT_BARRIERS;
+    bool wraps =
+        (c->options->target->weaknesses & VKREFIT_BAD_AT_BARRIERS) && !c->options->uses_few_kinds;
     for (vkr_id id = first; wraps && id < barrier; id++) {
         SpvOp op = vkr_op(c->source, id);
         bool computes = (op >= SpvOpIAdd && op <= SpvOpDot) || op == SpvOpExtInst;

@@ -7,6 +7,9 @@ typedef struct vkr_lower_options {
     vkrefit_fp64 fp64;   /* KEEP if the module has no doubles */
     vkrefit_int64 int64; /* KEEP if it has no 64-bit integers */
     const vkrefit_target *target;
+    /* For compaction: an operation is a call of the most general routine that gives the same bits,
+     * however cheap that is, and no arithmetic is put into a loop. */
+    bool uses_few_kinds;
 } vkr_lower_options;
 
 /* Makes `out`, a clone of `source`, into a module whose code, variables and entry points do not

@@ -25,6 +25,7 @@ vkr_arithmetic *vkr_arithmetic_create(vkr_ir *ir, const vkr_lower_options *optio
     arithmetic->linker.ir = ir;
     arithmetic->linker.variant =
         options->target->weaknesses & VKREFIT_BAD_AT_SHIFTS ? VKR_SHIFTLESS : VKR_PLAIN;
+    arithmetic->linker.uses_few_kinds = options->uses_few_kinds;
     arithmetic->library = options->fp64 == VKREFIT_FP64_FAST  ? VKR_LIBRARY_FAST
                           : options->fp64 == VKREFIT_FP64_F32 ? VKR_LIBRARY_F32
                                                               : VKR_LIBRARY_EXACT;
@@ -149,8 +150,16 @@ static vkr_id scale(vkr_arithmetic *arithmetic, vkr_id x, int power, bool negati
                vkr_constant(arithmetic->linker.ir, type, (uint32_t)power), 0);
 }
 
+/* In `exact`, a cheaper form gives the same bits as the general one. */
+static bool prefers_general_forms(const vkr_arithmetic *arithmetic)
+{
+    return arithmetic->linker.uses_few_kinds && vkr_numbers_are_bits(arithmetic);
+}
+
 static vkr_id multiply(vkr_arithmetic *arithmetic, vkr_id a, vkr_id b)
 {
+    if (prefers_general_forms(arithmetic))
+        return use(arithmetic, VKR_F64_MUL, a, b, 0);
     if (a == b && has(arithmetic, VKR_F64_SQUARE))
         return use(arithmetic, VKR_F64_SQUARE, a, 0, 0);
     for (int side = 0; side < 2; side++) {
@@ -181,7 +190,7 @@ static vkr_id divide(vkr_arithmetic *arithmetic, vkr_id a, vkr_id b)
 
 static vkr_id add(vkr_arithmetic *arithmetic, vkr_id a, vkr_id b)
 {
-    if (a == b && arithmetic->library != VKR_LIBRARY_F32)
+    if (a == b && arithmetic->library != VKR_LIBRARY_F32 && !prefers_general_forms(arithmetic))
         return scale(arithmetic, a, 1, false);
     return use(arithmetic, VKR_F64_ADD, a, b, 0);
 }

@@ -128,7 +128,9 @@ vkr_id vkr_linker_use(vkr_linker *linker, vkr_library library, unsigned routine,
                      "an instruction on 64-bit values lacks an operand");
         call[1 + i] = match_signedness(linker, arguments[i], vkr_steps[used->first_step + i].type);
     }
-    if (used->cost <= MAX_INLINE_COST)
+    bool is_kind = linker->uses_few_kinds && used->cost && !relaxed &&
+                   !vkr_is(linker->ir, call[1], VKR_CONSTANT);
+    if (used->cost <= MAX_INLINE_COST && !is_kind)
         return copy_body(linker, used, &call[1], relaxed);
 
     vkr_id *function = &linker->functions[library][routine];

@@ -8,6 +8,7 @@
 typedef struct vkr_linker {
     vkr_ir *ir;
     vkr_variant variant;
+    bool uses_few_kinds; /* see vkr_lower_options */
     vkr_id types[VKR_STEP_TYPE_COUNT];
     vkr_id functions[VKR_LIBRARY_COUNT][VKR_ROUTINE_COUNT];
     vkr_id glsl;
