@@ -85,12 +85,12 @@ def bit_fields(s, type_, count_type):
     offset = s.operand(count_type, between(0, width))
     count = s.operand(count_type, lambda rng, _, lane: rng.choice(
         (width - offset.lanes[lane], rng.randint(0, width - offset.lanes[lane]))))
-    s.test_each("OpBitFieldInsert", type_, [base, bits, offset, count],
-                lambda x, y, at, n: x ^ (x ^ y << at) & (2**n - 1 << at))
-    s.test_each("OpBitFieldUExtract", type_, [base, offset, count],
-                lambda x, at, n: (x >> at) % 2**n)
-    s.test_each("OpBitFieldSExtract", type_, [base, offset, count],
-                lambda x, at, n: n and wrapped(x >> at, Type("", "s", n)))
+    for name, operands, function in (
+            ("Insert", [base, bits], lambda x, y, at, n: x ^ (x ^ y << at) & (2**n - 1 << at)),
+            ("UExtract", [base], lambda x, at, n: (x >> at) % 2**n),
+            ("SExtract", [base], lambda x, at, n: n and wrapped(x >> at, Type("", "s", n)))):
+        s.test_each(f"OpBitField{name}", type_, [*operands, offset, count],
+                    lambda *values: function(*values) if sum(values[-2:]) <= width else None)
 
 
 def bit_count(s, result_type, type_):

@@ -51,11 +51,30 @@ def componentwise(function):
     return lifted
 
 
+@dataclass(frozen=True)
+class Constants:
+    """Makes constants of some operands. They keep their place and value in the input buffer too."""
+    pattern: tuple  # whether each operand is one, over and over
+    lane: int  # whose kind of number they are; see operands.py
+    specialized: bool
+
+    @contextlib.contextmanager
+    def in_new_shaders(self):
+        Shader.constants = self
+        try:
+            yield
+        finally:
+            Shader.constants = None
+
+
 class Shader(Module):
+    constants = None
+
     def __init__(self, name, version="1.3"):
         super().__init__(version)
         self.name = name
-        self.rng = random.Random(name)
+        self.constants = Shader.constants
+        self.rng = random.Random(f"{name} {self.constants}" if self.constants else name)
         self.rows = {"input": Row(), "output": Row()}
         self.inputs = []
         self.checks = []
@@ -90,6 +109,19 @@ class Shader(Module):
     def constant(self, type_, value):
         return Value(self.declare_constant(type_, value), type_, [value] * LANES, "a constant")
 
+    def specialized(self, type_, value):
+        """A specialization constant that the pipeline gives this value."""
+        name = self.fresh()
+        if type_.parts:
+            parts = " ".join(self.specialized(*part).id for part in zip(type_.parts, value))
+            self.declare(name, f"OpSpecConstantComposite {self.type(type_)} {parts}")
+        else:
+            self.spec_ids += 1
+            self.declare(name, f"OpSpecConstant {self.type(type_)} 3")
+            self.decorations.append(f"OpDecorate {name} SpecId {self.spec_ids}")
+            self.specialization[self.spec_ids] = to_bytes(value, type_)
+        return Value(name, type_, [value] * LANES, "a specialization constant")
+
     def uint(self, value):
         return self.constant(U32, value)
 
@@ -105,7 +137,14 @@ class Shader(Module):
         if type_.kind in ("array", "struct"):
             parts = [self.operand(part, draw) for part in type_.parts]
             return self.op("OpCompositeConstruct", type_, parts, lambda *values: list(values))
-        return self.load(self.input(type_, draw))
+        is_constant = self.constants and self.constants.pattern[
+            len(self.inputs) % len(self.constants.pattern)]
+        member = self.input(type_, draw)
+        if not is_constant:
+            return self.load(member)
+        value = member.lanes[self.constants.lane]
+        member.lanes[:] = [value] * LANES
+        return (self.specialized if self.constants.specialized else self.constant)(type_, value)
 
     def operands(self, type_, count, draw=anything):
         return [self.operand(type_, draw) for _ in range(count)]
@@ -160,7 +199,9 @@ class Shader(Module):
                  for x, active in zip(value.lanes, self.active)]
         for i, component in enumerate(zip(*lanes)):
             offsets, expected = zip(*component)
-            assert set(expected) != {None}, f"{self.name}: {value.label} is never defined"
+            if set(expected) == {None}:
+                assert self.constants, f"{self.name}: {value.label} is never defined"
+                continue
             self.checks.append(Check(f"{value.label}, scalar {i}", value.type.scalar, offsets[0],
                                      expected, any_order))
         return member

@@ -13,7 +13,7 @@ FORMS = {
 
 GLSLANG_COMPUTE, GLSLANG_RULES = 5, 8 | 16
 GLSLANG_VULKAN_1_1, GLSLANG_SPIRV_1_3 = 1 << 22 | 1 << 12, 1 << 16 | 3 << 8
-SPV_ENV_VULKAN_1_1 = 18
+SPV_ENV_VULKAN_1_3 = 25
 
 OP_EXT_INST, OP_TYPE_FLOAT, OP_TYPE_VECTOR, OP_TYPE_MATRIX, OP_DECORATE = 12, 22, 23, 24, 71
 TYPE_OPCODES = range(19, 40)
@@ -72,11 +72,12 @@ def compile_compute(text):
         _glslang("shader_delete", None, shader)
 
 
-def optimized(code, flags):
-    """As `spirv-opt FLAGS`, which also validates its input."""
+def optimized(code, flags, validate=True):
+    """As `spirv-opt FLAGS`."""
     tools = functools.partial(_call, "SPIRV-Tools-opt")
-    optimizer = tools("spvOptimizerCreate", c_void_p, SPV_ENV_VULKAN_1_1)
+    optimizer = tools("spvOptimizerCreate", c_void_p, SPV_ENV_VULKAN_1_3)
     options = tools("spvOptimizerOptionsCreate", c_void_p)
+    tools("spvOptimizerOptionsSetRunValidator", None, options, validate)
     result = POINTER(Binary)()
     try:
         for flag in map(str.encode, flags):
