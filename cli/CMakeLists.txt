@@ -23,16 +23,24 @@ file(RELATIVE_PATH data_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL
 
 # `run` checks its options with the layer's own parser. `devices` opens the loader at run time.
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_library(vkrefit_cli_objects OBJECT ${sources} spirv_names.c ../layer/settings.c)
+add_library(vkrefit_cli_objects OBJECT ${sources} spirv_names.c ../layer/settings.c
+            ../layer/span.c)
 target_include_directories(vkrefit_cli_objects PRIVATE . ../layer)
 target_include_directories(vkrefit_cli_objects SYSTEM PRIVATE ${VKREFIT_SPIRV_HEADERS}
                            ${PROJECT_BINARY_DIR}/layer/include)
 target_compile_definitions(vkrefit_cli_objects PRIVATE _GNU_SOURCE _FILE_OFFSET_BITS=64
                            INSTALLED_DATA_FOLDER="${data_folder}")
-target_link_libraries(vkrefit_cli_objects PRIVATE vkrefit_static vkrefit_cjson)
+target_link_libraries(vkrefit_cli_objects PRIVATE vkrefit_static vkrefit_cjson vkrefit_xxhash)
 
 add_executable(vkrefit $<TARGET_OBJECTS:vkrefit_cli_objects>)
 target_link_libraries(vkrefit PRIVATE vkrefit_static vkrefit_cjson m ${CMAKE_DL_LIBS})
+if(WIN32)
+    enable_language(RC)
+    target_sources(vkrefit PRIVATE vkrefit.rc)
+    set_source_files_properties(vkrefit.rc PROPERTIES OBJECT_DEPENDS
+                                ${CMAKE_CURRENT_SOURCE_DIR}/vkrefit.manifest)
+    target_include_directories(vkrefit PRIVATE .)
+endif()
 
 if(NOT VKREFIT_INSTALL)
     return()
@@ -60,5 +68,5 @@ foreach(each IN LISTS rows)
     endif()
 endforeach()
 configure_file(vkrefit.1.in vkrefit.1 @ONLY)
-install(TARGETS vkrefit)
+install(TARGETS vkrefit EXPORT vkrefit)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/vkrefit.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

@@ -1,5 +1,7 @@
 /* Asks the loader twice, without the layer and with it, so that the answer is the layer's own. */
 #include "activation.h"
+#include "driver_target.h"
+#include "page.h"
 #include "platform.h"
 #include "table.h"
 
@@ -7,13 +9,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define VK_NO_PROTOTYPES
-#include <vulkan/vulkan_core.h>
-
 static const char help[] =
     "Usage: vkrefit devices\n"
     "Show which 64-bit types each Vulkan device has, which the layer would emulate with the\n"
-    "current settings, and whether the Vulkan loader finds the layer.\n"
+    "current settings, its name for `rewrite --target`, and whether the Vulkan loader finds\n"
+    "the layer.\n"
     "\n"
     "  -h, --help   show this help\n"
     "\n"
@@ -30,6 +30,7 @@ enum {
 typedef struct device {
     VkPhysicalDeviceProperties properties;
     VkPhysicalDeviceFeatures features;
+    const vkrefit_target *target;
     char plan[VK_MAX_DESCRIPTION_SIZE]; /* the layer's, such as "Emulates shaderFloat64 (exact)" */
 } device;
 
@@ -70,6 +71,21 @@ static void read_plan(PFN_vkGetInstanceProcAddr loader, VkInstance instance,
             memcpy(into->plan, tools[i].description, sizeof into->plan);
 }
 
+static const vkrefit_target *find_target(PFN_vkGetInstanceProcAddr loader, VkInstance instance,
+                                         VkPhysicalDevice physical,
+                                         const VkPhysicalDeviceProperties *properties)
+{
+    VkPhysicalDeviceDriverProperties driver = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
+    VkPhysicalDeviceProperties2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+                                       .pNext = &driver};
+    PFN_vkGetPhysicalDeviceProperties2 ask =
+        COMMAND(loader, instance, vkGetPhysicalDeviceProperties2);
+    if (ask && properties->apiVersion >= VK_API_VERSION_1_1)
+        ask(physical, &all);
+    return target_of_driver(properties, driver.driverID);
+}
+
 static VkResult create_instance(PFN_vkGetInstanceProcAddr loader, bool with_layer,
                                 VkInstance *instance)
 {
@@ -107,6 +123,7 @@ static void take_survey(PFN_vkGetInstanceProcAddr loader, bool with_layer, surve
         device *each = &into->devices[i];
         COMMAND(loader, instance, vkGetPhysicalDeviceProperties)(physical[i], &each->properties);
         COMMAND(loader, instance, vkGetPhysicalDeviceFeatures)(physical[i], &each->features);
+        each->target = find_target(loader, instance, physical[i], &each->properties);
         if (with_layer)
             read_plan(loader, instance, physical[i], each);
     }
@@ -138,8 +155,9 @@ static void print_device(const device *native, const device *layered)
     add_feature(&rows, "shaderInt64", native->features.shaderInt64,
                 layered ? &layered->features.shaderInt64 : NULL, plan);
     uint32_t version = native->properties.apiVersion;
-    char *title = format_text("%s, Vulkan %u.%u", native->properties.deviceName,
-                              VK_API_VERSION_MAJOR(version), VK_API_VERSION_MINOR(version));
+    char *title = format_text("%s, Vulkan %u.%u, target %s", native->properties.deviceName,
+                              VK_API_VERSION_MAJOR(version), VK_API_VERSION_MINOR(version),
+                              native->target->name);
     table_finish(&rows, title);
     free(title);
 }
@@ -201,7 +219,7 @@ static int list_devices(PFN_vkGetInstanceProcAddr loader)
                layered.result);
     for (uint32_t i = 0; i < native.count; i++)
         print_device(&native.devices[i], layer_works ? &layered.devices[i] : NULL);
-    return layer_works ? EXIT_SUCCESS : EXIT_FAILURE;
+    return page_save("-") && layer_works ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 int command_devices(int argc, char **argv)

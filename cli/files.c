@@ -9,6 +9,7 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <xxhash.h>
 
 /* Well past what the library takes, so that only an endless stream meets it. */
 enum {
@@ -47,12 +48,24 @@ static char *read_stream(FILE *stream, size_t *size)
     return NULL;
 }
 
+char *read_file(const char *path, size_t *size)
+{
+    *size = 0;
+    platform_set_binary(stdin);
+    FILE *file = is_standard_stream(path) ? stdin : fopen(path, "rb");
+    char *data = file ? read_stream(file, size) : NULL;
+    int cause = errno;
+    if (file && file != stdin)
+        fclose(file);
+    errno = cause;
+    return data;
+}
+
 static void read_and_parse(const char *path, input *loaded, vkrefit_error *error)
 {
     *loaded = (input){.name = is_standard_stream(path) ? "standard input" : path};
-    FILE *file = is_standard_stream(path) ? stdin : fopen(path, "rb");
-    platform_set_binary(stdin);
-    char *code = file ? read_stream(file, &loaded->size) : NULL;
+    char *code = read_file(path, &loaded->size);
+    loaded->hash = code ? XXH3_128bits(code, loaded->size).low64 : 0;
     vkrefit_parse_params params = {
         .struct_size = sizeof params, .code = code, .code_size = loaded->size};
     if (code)
@@ -61,8 +74,6 @@ static void read_and_parse(const char *path, input *loaded, vkrefit_error *error
         snprintf(error->message, sizeof error->message, "%s",
                  errno == EFBIG ? "far over the limit on module size" : strerror(errno));
     free(code);
-    if (file && file != stdin)
-        fclose(file);
 }
 
 void report_library_error(const input *from, const vkrefit_error *error)

@@ -7,11 +7,15 @@
 typedef struct input {
     const char *name; /* for messages */
     size_t size;      /* in bytes */
+    uint64_t hash;    /* as shader_hash.h has it */
     vkrefit_module *module;
 } input;
 
 bool is_standard_stream(const char *path);
 const char *base_name(const char *path);
+
+/* The caller frees the bytes. NULL sets errno, and is not reported. */
+char *read_file(const char *path, size_t *size);
 
 /* The caller destroys the module. */
 bool load_module(const char *path, input *loaded);

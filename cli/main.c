@@ -1,4 +1,5 @@
 #include "cli.h"
+#include "platform.h"
 #include "vkrefit.h"
 
 #include <errno.h>
@@ -66,6 +67,7 @@ static int dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+    platform_prepare_terminal();
     int status = dispatch(argc, argv);
     if ((fflush(stdout) || ferror(stdout)) && status == EXIT_SUCCESS) {
         report("cannot write to standard output: %s", strerror(errno));

@@ -15,6 +15,21 @@
 #include <process.h>
 #include <windows.h>
 
+static UINT console_code_page;
+
+static void restore_terminal(void)
+{
+    fflush(stdout);
+    SetConsoleOutputCP(console_code_page);
+}
+
+void platform_prepare_terminal(void)
+{
+    console_code_page = GetConsoleOutputCP();
+    if (console_code_page && SetConsoleOutputCP(CP_UTF8))
+        atexit(restore_terminal);
+}
+
 void platform_set_binary(FILE *stream)
 {
     _setmode(_fileno(stream), _O_BINARY);
@@ -80,6 +95,7 @@ static char *quoted(const char *argument)
 void platform_execute(char **argv)
 {
     const char *program = argv[0];
+    restore_terminal();
     for (char **argument = argv; *argument; argument++)
         if (!**argument || strpbrk(*argument, " \t\""))
             *argument = quoted(*argument);
@@ -110,6 +126,10 @@ platform_function platform_load_vulkan(void)
 #define VULKAN_LOADER "libvulkan.so.1"
 #define COMPARE_NAMES strcmp
 #endif
+
+void platform_prepare_terminal(void)
+{
+}
 
 void platform_set_binary(FILE *stream)
 {

@@ -15,6 +15,8 @@
 #define PLATFORM_HAS_XDG_FOLDERS true
 #endif
 
+/* Has the terminal take UTF-8 until the program ends. */
+void platform_prepare_terminal(void);
 void platform_set_binary(FILE *stream);
 /* Opens a new file for writing; NULL if the name is taken. */
 FILE *platform_create_file(const char *path);

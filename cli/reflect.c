@@ -1,7 +1,11 @@
 #include "reflect.h"
 
 #include "cli.h"
+#include "inputs.h"
+#include "page.h"
+#include "platform.h"
 #include "selection.h"
+#include "text.h"
 
 #include <getopt.h>
 #include <spirv.h>
@@ -9,12 +13,13 @@
 #include <string.h>
 
 static const char help[] =
-    "Usage: vkrefit reflect [OPTION]... IN.spv\n"
+    "Usage: vkrefit reflect [OPTION]... (IN.spv | FOLDER | @LIST)...\n"
     "Show a module's entry points, constants, inputs, outputs, resources, layouts and doubles,\n"
     "and what is still used once it is specialized. '-' is standard input.\n"
     "\n"
-    "      --json                  print JSON instead of tables\n" SELECTION_HELP
-    "  -h, --help                  show this help\n"
+    "  -o, --output FILE           write here instead of standard output\n"
+    "      --json                  print JSON: an object for one file, else an "
+    "array\n" SELECTION_HELP "  -h, --help                  show this help\n"
     "\n"
     "Examples:\n"
     "  vkrefit reflect shader.spv\n"
@@ -28,6 +33,7 @@ enum {
 
 static const struct option options[] = {
     SELECTION_OPTIONS,
+    {"output", required_argument, NULL, 'o'},
     {"json", no_argument, NULL, OPTION_JSON},
     {"help", no_argument, NULL, 'h'},
     {0},
@@ -58,12 +64,16 @@ static bool interfaces_fit(const vkrefit_reflection *of)
     return bytes <= limit;
 }
 
-static vkrefit_reflection *reflect_file(selection *chosen, const char *path)
+typedef struct job {
+    selection chosen;
+    const char *output;
+    bool as_json, is_batch;
+    size_t printed;
+} job;
+
+static vkrefit_reflection *reflect_module(selection *chosen, const input *from)
 {
-    input from;
-    if (!load_module(path, &from))
-        return NULL;
-    vkrefit_specialization *specialization = selection_specialize(chosen, &from);
+    vkrefit_specialization *specialization = selection_specialize(chosen, from);
     vkrefit_reflect_params params = {
         .struct_size = sizeof params,
         .entry_point = chosen->entry_point,
@@ -72,38 +82,98 @@ static vkrefit_reflection *reflect_file(selection *chosen, const char *path)
     };
     vkrefit_reflection *reflection = NULL;
     vkrefit_error error;
-    if (specialization && vkrefit_module_reflect(from.module, &params, &reflection, &error))
-        report_library_error(&from, &error);
+    if (specialization && vkrefit_module_reflect(from->module, &params, &reflection, &error))
+        report_library_error(from, &error);
     free(specialization);
-    vkrefit_module_destroy(from.module);
     return reflection;
+}
+
+static void print(job *work, const vkrefit_reflection *reflection, const input *from)
+{
+    if (work->as_json) {
+        page_print("%s", work->printed ? ", " : "");
+        print_reflection_json(reflection, from);
+    } else {
+        char *name = text_printable(from->name);
+        if (work->is_batch)
+            page_print("%s==> %s <==\n", work->printed ? "\n" : "", name);
+        free(name);
+        print_reflection_tables(reflection, from);
+    }
+    work->printed++;
+}
+
+static void reflect_file(job *work, const char *path)
+{
+    input from;
+    vkrefit_reflection *reflection =
+        load_module(path, &from) ? reflect_module(&work->chosen, &from) : NULL;
+    if (reflection && interfaces_fit(reflection))
+        print(work, reflection, &from);
+    else if (reflection)
+        report("%s: the inputs and outputs are over the limit of %d MiB of text: use --entry",
+               from.name, MAX_INTERFACE_MIB);
+    vkrefit_reflection_destroy(reflection);
+    vkrefit_module_destroy(from.module);
+}
+
+/* -o with the name of an input would replace a module by its description. */
+static bool spares_inputs(const char *output, const input_list *inputs)
+{
+    char *target = platform_real_path(output);
+    bool is_input = false;
+    for (size_t i = 0; target && !is_input && i < inputs->count; i++) {
+        char *source = platform_real_path(inputs->files[i].path);
+        is_input = source && !platform_compare_names(source, target);
+        free(source);
+    }
+    free(target);
+    if (is_input)
+        report("-o %s would overwrite an input", output);
+    return !is_input;
+}
+
+static bool reflect_all(job *work, const input_list *inputs)
+{
+    work->is_batch = inputs->count > 1 || !inputs->is_plain;
+    if ((!is_standard_stream(work->output) && !spares_inputs(work->output, inputs)) ||
+        (work->is_batch && !selection_check_batch(&work->chosen, inputs)))
+        return false;
+    if (work->as_json && work->is_batch)
+        page_print("[");
+    for (size_t i = 0; i < inputs->count; i++)
+        reflect_file(work, inputs->files[i].path);
+    if (work->as_json)
+        page_print("%s\n", work->is_batch ? "]" : "");
+
+    size_t failures = inputs->count - work->printed;
+    bool saved = work->printed && page_save(work->output);
+    page_discard();
+    if (failures && work->is_batch)
+        report("%zu of %zu files failed", failures, inputs->count);
+    return saved && !failures;
 }
 
 int command_reflect(int argc, char **argv)
 {
-    selection chosen = {0};
-    void (*print)(const vkrefit_reflection *) = print_reflection_tables;
-    for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
+    job work = {.output = "-"};
+    for (int option; (option = getopt_long(argc, argv, "o:h", options, NULL)) != -1;) {
         if (option == 'h')
             show_help(help);
-        if (option == OPTION_JSON)
-            print = print_reflection_json;
+        if (option == 'o')
+            work.output = optarg;
+        else if (option == OPTION_JSON)
+            work.as_json = true;
         else
-            selection_take_option(&chosen, argv[0], option);
+            selection_take_option(&work.chosen, argv[0], option);
     }
-    if (argc - optind != 1)
-        fail_usage(argv[0], "give one input file");
+    if (optind == argc)
+        fail_usage(argv[0], "no input file");
 
-    vkrefit_reflection *reflection = reflect_file(&chosen, argv[optind]);
-    selection_release(&chosen);
-    if (!reflection)
-        return EXIT_FAILURE;
-    bool fits = interfaces_fit(reflection);
-    if (fits)
-        print(reflection);
-    else
-        report("the inputs and outputs are over the limit of %d MiB of text: use --entry",
-               MAX_INTERFACE_MIB);
-    vkrefit_reflection_destroy(reflection);
-    return fits ? EXIT_SUCCESS : EXIT_FAILURE;
+    input_list inputs;
+    bool done = inputs_gather(&inputs, argv + optind, (size_t)(argc - optind), NULL) &&
+                reflect_all(&work, &inputs);
+    inputs_release(&inputs);
+    selection_release(&work.chosen);
+    return done ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -1,11 +1,12 @@
-/* The two forms of `vkrefit reflect`, on standard output. */
+/* The two forms of `vkrefit reflect`, for the page. */
 #ifndef CLI_REFLECT_H
 #define CLI_REFLECT_H
 
-#include "vkrefit.h"
+#include "files.h"
+#include "shader_hash.h"
 
-void print_reflection_tables(const vkrefit_reflection *of);
-void print_reflection_json(const vkrefit_reflection *of);
+void print_reflection_tables(const vkrefit_reflection *of, const input *from);
+void print_reflection_json(const vkrefit_reflection *of, const input *from);
 
 /* Both forms sort variables into these. An entry point lists its own inputs and outputs. */
 typedef enum variable_group {

@@ -1,3 +1,4 @@
+#include "page.h"
 #include "reflect.h"
 #include "text.h"
 #include "values.h"
@@ -193,10 +194,14 @@ static void add_lists(cJSON *root, const vkrefit_reflection *of)
         add_type_definition(list, of->types[i]);
 }
 
-void print_reflection_json(const vkrefit_reflection *of)
+void print_reflection_json(const vkrefit_reflection *of, const input *from)
 {
     cJSON_InitHooks(&(cJSON_Hooks){allocate, free});
     cJSON *root = cJSON_CreateObject();
+    char *name = text_utf8(from->name);
+    cJSON_AddStringToObject(root, "file", name);
+    free(name);
+    cJSON_AddStringToObject(root, "hash", hash_text(from->hash).digits);
     label version = {""};
     label_append(&version, SPIRV_VERSION_FORMAT, SPIRV_VERSION(of->spirv_version));
     cJSON_AddStringToObject(root, "spirv_version", version.text);
@@ -205,7 +210,7 @@ void print_reflection_json(const vkrefit_reflection *of)
     add_lists(root, of);
 
     char *text = checked(cJSON_Print(root));
-    puts(text);
+    page_print("%s", text);
     free(text);
     cJSON_Delete(root);
 }

@@ -1,3 +1,4 @@
+#include "page.h"
 #include "reflect.h"
 #include "table.h"
 #include "values.h"
@@ -162,14 +163,15 @@ static void print_doubles(const vkrefit_reflection *of)
     table_finish(&rows, "Doubles");
 }
 
-void print_reflection_tables(const vkrefit_reflection *of)
+void print_reflection_tables(const vkrefit_reflection *of, const input *from)
 {
-    printf("SPIR-V " SPIRV_VERSION_FORMAT, SPIRV_VERSION(of->spirv_version));
+    page_print("SPIR-V " SPIRV_VERSION_FORMAT, SPIRV_VERSION(of->spirv_version));
     if (of->features)
-        printf("; declares %s; once specialized, needs %s",
-               names_of_bits(feature_names, of->features).text,
-               of->used_features ? names_of_bits(feature_names, of->used_features).text : "none");
-    putchar('\n');
+        page_print("; declares %s; once specialized, needs %s",
+                   names_of_bits(feature_names, of->features).text,
+                   of->used_features ? names_of_bits(feature_names, of->used_features).text
+                                     : "none");
+    page_print("\nShader hash %s\n", hash_text(from->hash).digits);
     print_entry_points(of);
     print_constants(of);
     for (uint32_t i = 0; i < of->entry_point_count; i++) {

@@ -1,6 +1,6 @@
 #include "cli.h"
+#include "inputs.h"
 #include "names.h"
-#include "platform.h"
 #include "selection.h"
 #include "table_place.h"
 #include "trace.h"
@@ -13,9 +13,10 @@
 
 static const char help[] =
     "Usage: vkrefit rewrite [OPTION]... IN.spv -o OUT.spv\n"
-    "       vkrefit rewrite [OPTION]... --out-dir DIR IN.spv...\n"
+    "       vkrefit rewrite [OPTION]... --out-dir DIR (IN.spv | FOLDER | @LIST)...\n"
     "Specialize, prune and deduplicate SPIR-V, and emulate its 64-bit types. Constants that\n"
-    "are not given take their defaults. '-' is standard input or output.\n"
+    "are not given take their defaults. '-' is standard input or output. A folder stands for\n"
+    "the .spv files under it, which keep their places, and @LIST for the paths on its lines.\n"
     "\n"
     "  -o, --output FILE           write the result here\n"
     "      --out-dir DIR           write each result here, under its input's name\n" SELECTION_HELP
@@ -109,8 +110,7 @@ typedef struct job {
     selection chosen;
     vkrefit_rewrite_params params;
     const char *output, *out_dir, *trace_dir;
-    char **inputs;
-    size_t input_count;
+    input_list inputs;
     table_place table;
     bool stats;
     sizes total;
@@ -173,40 +173,11 @@ static void read_options(job *work, int argc, char **argv)
     }
     work->params.entry_point = work->chosen.entry_point;
     work->params.stages = work->chosen.stages;
-    work->inputs = argv + optind;
-    work->input_count = (size_t)(argc - optind);
 }
 
-static int compare_base_names(const void *a, const void *b)
+static void check_usage(const job *work, const char *command, size_t input_count)
 {
-    return platform_compare_names(base_name(*(char *const *)a), base_name(*(char *const *)b));
-}
-
-static void check_batch_names(const job *work, const char *command)
-{
-    for (size_t i = 0; i < work->input_count; i++)
-        if (is_standard_stream(work->inputs[i]))
-            fail_usage(command, "standard input has no name for --out-dir: use -o");
-
-    size_t size = work->input_count * sizeof(char *);
-    char **sorted = memcpy(checked(malloc(size)), work->inputs, size);
-    qsort(sorted, work->input_count, sizeof(char *), compare_base_names);
-    const char *first = NULL, *second = NULL;
-    for (size_t i = 1; !first && i < work->input_count; i++) {
-        if (*base_name(sorted[i]) && !compare_base_names(&sorted[i - 1], &sorted[i])) {
-            first = sorted[i - 1];
-            second = sorted[i];
-        }
-    }
-    free(sorted);
-    if (first)
-        fail_usage(command, "%s and %s would both be written to %s/%s", first, second,
-                   work->out_dir, base_name(second));
-}
-
-static void check_usage(const job *work, const char *command)
-{
-    if (!work->input_count)
+    if (!input_count)
         fail_usage(command, "no input file");
     if (!work->output == !work->out_dir)
         fail_usage(command, "give either -o FILE or --out-dir DIR");
@@ -214,11 +185,9 @@ static void check_usage(const job *work, const char *command)
         fail_usage(command, "--table needs --table-address");
     if (work->table.address && work->out_dir)
         fail_usage(command, "--table-address is for one module: use -o");
-    if (work->out_dir)
-        check_batch_names(work, command);
-    else if (work->input_count > 1)
+    if (work->output && input_count > 1)
         fail_usage(command, "-o takes one input: use --out-dir for several");
-    else if (is_standard_stream(work->output) && isatty(STDOUT_FILENO))
+    if (work->output && is_standard_stream(work->output) && isatty(STDOUT_FILENO))
         fail_usage(command, "SPIR-V is binary: redirect standard output, or name a file");
 }
 
@@ -317,49 +286,23 @@ static bool rewrite_file(job *work, const char *in_path, const char *out_path)
     return done;
 }
 
-/* In a batch a constant applies to the modules that have it. One that none has is a mistake, which
- * must be found before anything is written. */
-static bool check_batch_specs(job *work)
+static bool rewrite_batch(job *work, const char *command)
 {
-    enum {
-        MOST_LISTED = 8
-    };
-    bool matched = !work->chosen.spec_count || work->chosen.ignore_unknown_specs;
-    input from;
-    for (size_t i = 0; !matched && i < work->input_count; i++) {
-        matched =
-            load_module_quietly(work->inputs[i], &from) && selection_match(&work->chosen, &from);
-        vkrefit_module_destroy(from.module);
-    }
-    if (matched)
-        return true;
-    selection_report_unmatched(&work->chosen, "any input");
-    for (size_t i = 0; i < work->input_count && i < MOST_LISTED; i++) {
-        if (load_module(work->inputs[i], &from))
-            report_constants(&from);
-        vkrefit_module_destroy(from.module);
-    }
-    if (work->input_count > MOST_LISTED)
-        report_detail("'vkrefit reflect' lists those of the other inputs.");
-    return false;
-}
-
-static bool rewrite_batch(job *work)
-{
-    if (!check_batch_specs(work) || !make_directories(work->out_dir))
+    inputs_check_names(&work->inputs, command, work->out_dir);
+    if (!selection_check_batch(&work->chosen, &work->inputs) || !make_directories(work->out_dir))
         return false;
     size_t failures = 0;
-    for (size_t i = 0; i < work->input_count; i++) {
-        show_progress(i, work->input_count);
-        char *path = format_text("%s/%s", work->out_dir, base_name(work->inputs[i]));
-        failures += !rewrite_file(work, work->inputs[i], path);
+    for (size_t i = 0; i < work->inputs.count; i++) {
+        show_progress(i, work->inputs.count);
+        char *path = inputs_prepare_output(&work->inputs.files[i], work->out_dir);
+        failures += !path || !rewrite_file(work, work->inputs.files[i].path, path);
         free(path);
     }
     clear_progress();
-    if (work->stats && work->input_count - failures > 1)
+    if (work->stats && work->inputs.count - failures > 1)
         report_sizes("total", work->total, 0);
     if (failures)
-        report("%zu of %zu files failed", failures, work->input_count);
+        report("%zu of %zu files failed", failures, work->inputs.count);
     return !failures;
 }
 
@@ -367,9 +310,12 @@ int command_rewrite(int argc, char **argv)
 {
     job work = {.params.struct_size = sizeof work.params};
     read_options(&work, argc, argv);
-    check_usage(&work, argv[0]);
-    bool done =
-        work.out_dir ? rewrite_batch(&work) : rewrite_file(&work, work.inputs[0], work.output);
+    size_t count = (size_t)(argc - optind);
+    check_usage(&work, argv[0], count);
+    bool done = work.output ? rewrite_file(&work, argv[optind], work.output)
+                            : inputs_gather(&work.inputs, argv + optind, count, work.out_dir) &&
+                                  rewrite_batch(&work, argv[0]);
+    inputs_release(&work.inputs);
     selection_release(&work.chosen);
     return done ? EXIT_SUCCESS : EXIT_FAILURE;
 }

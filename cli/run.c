@@ -18,7 +18,7 @@ enum {
 
 typedef struct setting {
     const char *key, *variable, *kind, *fallback, *choices, *description;
-    char option[16]; /* the key with dashes */
+    char option[24]; /* the key with dashes */
 } setting;
 
 static setting table[] = {
@@ -56,6 +56,7 @@ static _Noreturn void show_run_help(void)
 static void refuse_value(void *command, const char *warning)
 {
     const char *fallback = strstr(warning, "; using the default");
+    fallback = fallback ? fallback : strstr(warning, "; ignoring");
     report("%.*s", (int)(fallback ? (size_t)(fallback - warning) : strlen(warning)), warning);
     suggest_help(command);
 }
@@ -65,10 +66,13 @@ static void apply_setting(char *command, const setting *chosen, const char *text
     bool is_path = !strcmp(chosen->kind, "FILE") || !strcmp(chosen->kind, "FOLDER");
     /* The application may change its working folder. */
     char *path = is_path && *text ? platform_absolute_path(text) : NULL;
-    struct settings unused;
+    struct settings unused = {0};
     struct settings_reader reader = {.settings = &unused, .warn = refuse_value, .user = command};
     settings_assign(&reader, chosen->key, path ? path : text, "run");
-    platform_set_variable(chosen->variable, path ? path : text);
+    const char *earlier = strcmp(chosen->kind, "LIST") ? NULL : getenv(chosen->variable);
+    char *list = earlier && *text ? format_text("%s,%s", earlier, text) : NULL;
+    platform_set_variable(chosen->variable, list ? list : path ? path : text);
+    free(list);
     free(path);
 }
 

@@ -90,7 +90,7 @@ static bool match_all(selection *chosen, const vkrefit_reflection *in)
     return all;
 }
 
-bool selection_match(selection *chosen, const input *from)
+static bool match_module(selection *chosen, const input *from)
 {
     vkrefit_reflection *reflection = reflect_constants(from, NULL);
     bool all = reflection && match_all(chosen, reflection);
@@ -98,14 +98,14 @@ bool selection_match(selection *chosen, const input *from)
     return all;
 }
 
-void selection_report_unmatched(const selection *chosen, const char *where)
+static void report_unmatched(const selection *chosen, const char *where)
 {
     for (size_t i = 0; i < chosen->spec_count; i++)
         if (!chosen->specs[i].matched)
             report("no specialization constant '%s' in %s", chosen->specs[i].constant, where);
 }
 
-void report_constants(const input *from)
+static void report_constants(const input *from)
 {
     vkrefit_reflection *reflection = reflect_constants(from, NULL);
     if (!reflection)
@@ -118,6 +118,30 @@ void report_constants(const input *from)
                       value_label(constant->type, constant->default_bits).text);
     }
     vkrefit_reflection_destroy(reflection);
+}
+
+bool selection_check_batch(selection *chosen, const input_list *inputs)
+{
+    enum {
+        MOST_LISTED = 8
+    };
+    bool matched = !chosen->spec_count || chosen->ignore_unknown_specs;
+    input from;
+    for (size_t i = 0; !matched && i < inputs->count; i++) {
+        matched = load_module_quietly(inputs->files[i].path, &from) && match_module(chosen, &from);
+        vkrefit_module_destroy(from.module);
+    }
+    if (matched)
+        return true;
+    report_unmatched(chosen, "any input");
+    for (size_t i = 0; i < inputs->count && i < MOST_LISTED; i++) {
+        if (load_module(inputs->files[i].path, &from))
+            report_constants(&from);
+        vkrefit_module_destroy(from.module);
+    }
+    if (inputs->count > MOST_LISTED)
+        report_detail("'vkrefit reflect' lists those of the other inputs.");
+    return false;
 }
 
 static bool is_ambiguous(const vkrefit_reflection *in, const spec_option *spec, uint32_t found_id)
@@ -179,7 +203,7 @@ static bool apply_specs(values *all, selection *chosen, const input *from)
     }
     bool done = match_all(chosen, reflection) || chosen->ignore_unknown_specs;
     if (!done) {
-        selection_report_unmatched(chosen, from->name);
+        report_unmatched(chosen, from->name);
         report_constants(from);
     }
     for (size_t i = 0; done && i < chosen->spec_count; i++)

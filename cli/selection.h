@@ -3,6 +3,7 @@
 #define CLI_SELECTION_H
 
 #include "files.h"
+#include "inputs.h"
 
 enum {
     OPTION_ENTRY = 256,
@@ -45,11 +46,9 @@ typedef struct selection {
 void selection_take_option(selection *chosen, const char *command, int option);
 void selection_release(selection *chosen);
 
-/* Notes which --spec options name a constant of the module. True once each has found one. */
-bool selection_match(selection *chosen, const input *from);
-/* Reports those that have found none. */
-void selection_report_unmatched(const selection *chosen, const char *where);
-void report_constants(const input *from);
+/* In a batch a constant applies to the modules that have it. One that none has is a mistake, which
+ * this reports, before anything is written. */
+bool selection_check_batch(selection *chosen, const input_list *inputs);
 
 /* The values for one module, which the caller frees; NULL after a report. */
 vkrefit_specialization *selection_specialize(selection *chosen, const input *from);

@@ -1,5 +1,6 @@
 #include "table.h"
 
+#include "page.h"
 #include "text.h"
 
 #include <stdarg.h>
@@ -60,13 +61,13 @@ static void print_rows(const table *of)
         for (size_t column = 0; column < of->columns && row + column < of->count; column++) {
             size_t length = widths[column] ? text_length(of->cells[row + column]) : 0;
             if (length) {
-                printf("%*s%s", (int)padding, "", of->cells[row + column]);
+                page_print("%*s%s", (int)padding, "", of->cells[row + column]);
                 padding = 0;
             }
             if (widths[column])
                 padding += GAP + (widths[column] > length ? widths[column] - length : 0);
         }
-        putchar('\n');
+        page_print("\n");
     }
     free(widths);
 }
@@ -75,7 +76,7 @@ void table_finish(table *done, const char *title)
 {
     if (done->count > done->columns) {
         char *printable = text_printable(title);
-        printf("\n%s\n", printable);
+        page_print("\n%s\n", printable);
         free(printable);
         print_rows(done);
     }

@@ -1,4 +1,4 @@
-/* Text in aligned columns, on standard output. */
+/* Text in aligned columns, for the page. */
 #ifndef CLI_TABLE_H
 #define CLI_TABLE_H
 

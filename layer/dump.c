@@ -2,6 +2,7 @@
  */
 #include "log.h"
 #include "shader.h"
+#include "utf8.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -27,11 +28,11 @@ static void make_folders(const char *folder)
         char separator = *c;
         if (separator == '/' || separator == '\\') {
             *c = '\0';
-            platform_make_folder(path);
+            utf8_make_folder(path);
             *c = separator;
         }
     }
-    platform_make_folder(path);
+    utf8_make_folder(path);
 }
 
 static void complain(const struct dump_file *file)
@@ -46,7 +47,7 @@ static bool begin_file(struct dump_file *file, const char *id, const char *suffi
     (void)snprintf(file->path, sizeof file->path, "%s/%s%s", folder, id, suffix);
     (void)snprintf(file->temporary, sizeof file->temporary, "%s/.%" PRIu32 "-%u.part", folder,
                    platform_process_id(), serial++);
-    file->stream = fopen(file->temporary, "wb");
+    file->stream = utf8_open(file->temporary, "wb");
     if (!file->stream)
         complain(file);
     return file->stream != NULL;
@@ -55,10 +56,10 @@ static bool begin_file(struct dump_file *file, const char *id, const char *suffi
 static bool end_file(struct dump_file *file)
 {
     bool written = !ferror(file->stream);
-    if (!fclose(file->stream) && written && platform_replace_file(file->temporary, file->path))
+    if (!fclose(file->stream) && written && utf8_replace(file->temporary, file->path))
         return true;
     complain(file);
-    (void)remove(file->temporary);
+    utf8_remove(file->temporary);
     return false;
 }
 
@@ -117,7 +118,8 @@ void dump_shader(struct instance *instance, const char *id, const struct shader 
     if (!save(&file, id, ".in.spv", shader->code, shader->size) ||
         (sent && !save(&file, id, ".out.spv", sent, sent_size)) || !begin_file(&file, id, ".sh"))
         return;
-    (void)fputs("#!/bin/sh\ncd -- \"$(dirname -- \"$0\")\" || exit\n", file.stream);
+    (void)fprintf(file.stream, "#!/bin/sh\n# shader %s\ncd -- \"$(dirname -- \"$0\")\" || exit\n",
+                  hash_text(shader->hash.low).digits);
     (void)fputs(params ? "vkrefit rewrite" : "cp", file.stream);
     if (params)
         write_options(file.stream, shader, params);

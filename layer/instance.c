@@ -73,6 +73,14 @@ static VkResult create_below(struct instance *instance, VkLayerInstanceCreateInf
     return create_as_given(instance, info, allocator, handle);
 }
 
+static void free_instance(struct instance *instance)
+{
+    if (instance->log_file)
+        (void)fclose(instance->log_file);
+    struct heap heap = instance->heap;
+    heap_release(&heap, instance);
+}
+
 VKAPI_ATTR VkResult VKAPI_CALL hook_CreateInstance(const VkInstanceCreateInfo *info,
                                                    const VkAllocationCallbacks *allocator,
                                                    VkInstance *handle)
@@ -95,15 +103,15 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateInstance(const VkInstanceCreateInfo *i
         .creation_chain = info->pNext,
         .messengers_lock = PLATFORM_LOCK_INIT,
     };
-    VkResult result = create_below(instance, link, info, allocator, handle);
+    VkResult result = instance->disabled || instance_configure(instance, info)
+                          ? create_below(instance, link, info, allocator, handle)
+                          : VK_ERROR_OUT_OF_HOST_MEMORY;
     if (result != VK_SUCCESS) {
-        heap_release(&heap, instance);
+        free_instance(instance);
         return result;
     }
     instance->handle = *handle;
     instance_register(instance);
-    if (!instance->disabled)
-        instance_configure(instance, info);
     instance->creation_chain = NULL;
     return VK_SUCCESS;
 }
@@ -117,8 +125,5 @@ VKAPI_ATTR void VKAPI_CALL hook_DestroyInstance(VkInstance handle,
     instance_unregister(instance);
     instance->next.DestroyInstance(handle, allocator);
     messengers_forget_all(instance);
-    if (instance->log_file)
-        (void)fclose(instance->log_file);
-    struct heap heap = instance->heap;
-    heap_release(&heap, instance);
+    free_instance(instance);
 }

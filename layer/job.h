@@ -7,6 +7,7 @@
 struct job {
     struct device *device;
     const struct shader *shader;
+    enum precision precision;
     struct key key;
     vkrefit_allocator allocator;
     vkrefit_specialization specialization;

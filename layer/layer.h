@@ -40,8 +40,9 @@ struct plan {
     uint32_t barred;       /* what must not reach the driver */
     uint32_t barred_modes; /* nor these, a set of float_controls.h */
     const vkrefit_target *target;
-    bool active;     /* whether the layer has any business with shaders */
-    struct key salt; /* differs whenever the rewritten code may */
+    bool active;            /* whether the layer has any business with shaders */
+    struct key common_salt; /* of all that shapes a rewrite, but for its precision */
+    struct key salt;        /* differs whenever the rewritten code may */
 };
 
 /* What became of a shader stage. */
@@ -105,8 +106,8 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateInstance(const VkInstanceCreateInfo *i
 
 /* ---- settings_sources.c ---- */
 
-/* Reads the settings from all their sources, and opens the log. */
-void instance_configure(struct instance *instance, const VkInstanceCreateInfo *info);
+/* Reads the settings from all their sources, and opens the log. False: out of memory. */
+bool instance_configure(struct instance *instance, const VkInstanceCreateInfo *info);
 
 /* ---- plan.c ---- */
 

@@ -1,4 +1,5 @@
 /* What the settings mean for one physical device. */
+#include "driver_target.h"
 #include "float_controls.h"
 
 #include <string.h>
@@ -25,13 +26,7 @@ static void learn_driver(struct plan *plan, const struct instance *instance,
     VkPhysicalDeviceProperties2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
                                        .pNext = &driver};
     ask_properties(instance, physical, &all);
-    plan->target = vkrefit_target_for(&(vkrefit_driver){
-        .struct_size = sizeof(vkrefit_driver),
-        .device_name = all.properties.deviceName,
-        .vendor_id = all.properties.vendorID,
-        .driver_version = all.properties.driverVersion,
-        .driver_id = driver.driverID,
-    });
+    plan->target = target_of_driver(&all.properties, driver.driverID);
     if (plan->emulated & VKREFIT_FEATURE_FLOAT64)
         plan->barred_modes = float_controls_lacking(&controls);
 }
@@ -48,16 +43,22 @@ static struct key extend_by_text(struct key key, const char *text)
 }
 
 /* A setting counts unless it is named here, so that a new one cannot be forgotten. */
-static struct key salt_of(const struct plan *plan, struct settings settings)
+static void set_salts(struct plan *plan, const struct settings *settings)
 {
-    settings.fp64 = settings.int64 = settings.cache_mb = settings.log = 0;
-    memset(settings.log_file, 0, sizeof settings.log_file);
-    memset(settings.dump_dir, 0, sizeof settings.dump_dir);
-    if (!(plan->emulated & VKREFIT_FEATURE_FLOAT64))
-        settings.precision = 0;
-    struct key salt = key_of_bytes(&settings, sizeof settings);
+    struct settings common = *settings;
+    common.fp64 = common.int64 = common.precision = common.cache_mb = common.log = 0;
+    memset(&common.shader_precision, 0, sizeof common.shader_precision);
+    memset(common.log_file, 0, sizeof common.log_file);
+    memset(common.dump_dir, 0, sizeof common.dump_dir);
+    struct key salt = key_of_bytes(&common, sizeof common);
     salt = key_extend(salt, &plan->emulated, sizeof plan->emulated);
-    return extend_by_text(extend_by_text(salt, vkrefit_version()), plan->target->name);
+    salt = extend_by_text(extend_by_text(salt, vkrefit_version()), plan->target->name);
+    plan->common_salt = salt;
+    if (plan->emulated & VKREFIT_FEATURE_FLOAT64) {
+        salt = key_extend(salt, &settings->precision, sizeof settings->precision);
+        salt = key_extend(salt, &settings->shader_precision, sizeof settings->shader_precision);
+    }
+    plan->salt = salt;
 }
 
 struct plan plan_for(const struct instance *instance, VkPhysicalDevice physical)
@@ -75,6 +76,6 @@ struct plan plan_for(const struct instance *instance, VkPhysicalDevice physical)
     plan.barred = plan.emulated | (~plan.native & VKREFIT_FEATURE_FLOAT64);
     plan.active = plan.barred || settings->optimize || settings->strip || settings->dump_dir[0];
     learn_driver(&plan, instance, physical);
-    plan.salt = salt_of(&plan, *settings);
+    set_salts(&plan, settings);
     return plan;
 }

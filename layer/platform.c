@@ -1,12 +1,14 @@
 #include "platform.h"
 
+#include "utf8.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
 #ifdef _WIN32
+#include <wchar.h>
 #include <windows.h>
 #else
-#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 #endif
@@ -25,6 +27,10 @@ static bool give(const char *found, char *value, size_t size)
 
 #ifdef _WIN32
 
+enum {
+    WIDE_TEXT_COUNT = 8192
+};
+
 void platform_acquire(platform_lock *lock)
 {
     AcquireSRWLockExclusive((SRWLOCK *)lock);
@@ -38,33 +44,40 @@ void platform_release(platform_lock *lock)
 /* Not getenv, which misses what the application has set through another C runtime. */
 bool platform_variable(const char *name, char *value, size_t size)
 {
-    char found[4096];
-    DWORD length = GetEnvironmentVariableA(name, found, sizeof found);
-    return give(length && length < sizeof found ? found : NULL, value, size);
+    wchar_t wide_name[128], found[WIDE_TEXT_COUNT] = L"";
+    utf8_to_wide(name, wide_name, ARRAYSIZE(wide_name));
+    /* One that does not fit is too long for any setting, and must not pass for absent. */
+    if (GetEnvironmentVariableW(wide_name, found, ARRAYSIZE(found)) >= ARRAYSIZE(found))
+        wmemset(found, L'?', ARRAYSIZE(found) - 1);
+    return utf8_from_wide(found, value, size);
 }
 
 bool platform_executable(char *path, size_t size)
 {
-    return GetModuleFileNameA(NULL, path, (DWORD)size) != 0;
+    wchar_t found[WIDE_TEXT_COUNT] = L"";
+    GetModuleFileNameW(NULL, found, ARRAYSIZE(found) - 1);
+    const wchar_t *name = wcsrchr(found, L'\\');
+    return utf8_from_wide(name ? name : found, path, size);
 }
 
 /* The key's values are named after files, and hold 0 while in use. */
 static bool registered_settings_file(HKEY root, char *path, size_t size)
 {
     HKEY key;
-    if (RegOpenKeyExA(root, "Software\\Khronos\\Vulkan\\Settings", 0, KEY_READ, &key))
+    if (RegOpenKeyExW(root, L"Software\\Khronos\\Vulkan\\Settings", 0, KEY_READ, &key))
         return false;
+    wchar_t name[WIDE_TEXT_COUNT];
     bool found = false;
     for (DWORD i = 0; !found; i++) {
-        DWORD length = (DWORD)size, type, unused, bytes = sizeof unused;
-        LSTATUS status = RegEnumValueA(key, i, path, &length, NULL, &type, (BYTE *)&unused, &bytes);
+        DWORD length = ARRAYSIZE(name), type, unused, bytes = sizeof unused;
+        LSTATUS status = RegEnumValueW(key, i, name, &length, NULL, &type, (BYTE *)&unused, &bytes);
         if (status && status != ERROR_MORE_DATA)
             break;
         found = !status && type == REG_DWORD && !unused &&
-                GetFileAttributesA(path) != INVALID_FILE_ATTRIBUTES;
+                GetFileAttributesW(name) != INVALID_FILE_ATTRIBUTES;
     }
     RegCloseKey(key);
-    return found;
+    return found && utf8_from_wide(name, path, size);
 }
 
 bool platform_user_settings_file(char *path, size_t size)
@@ -76,16 +89,6 @@ bool platform_user_settings_file(char *path, size_t size)
 bool platform_is_privileged(void)
 {
     return false;
-}
-
-void platform_make_folder(const char *path)
-{
-    CreateDirectoryA(path, NULL);
-}
-
-bool platform_replace_file(const char *from, const char *to)
-{
-    return MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING);
 }
 
 uint64_t platform_nanoseconds(void)
@@ -152,16 +155,6 @@ bool platform_is_privileged(void)
     return getuid() != geteuid() || getgid() != getegid();
 }
 
-void platform_make_folder(const char *path)
-{
-    mkdir(path, 0777);
-}
-
-bool platform_replace_file(const char *from, const char *to)
-{
-    return rename(from, to) == 0;
-}
-
 uint64_t platform_nanoseconds(void)
 {
     struct timespec now;
@@ -209,7 +202,12 @@ void platform_print(const char *line)
 #if defined(__ANDROID__)
     __android_log_write(ANDROID_LOG_INFO, "vkrefit", line);
 #elif defined(_WIN32)
-    OutputDebugStringA(line);
+    wchar_t wide[WIDE_TEXT_COUNT];
+    MultiByteToWideChar(CP_UTF8, 0, line, -1, wide, ARRAYSIZE(wide));
+    OutputDebugStringW(wide);
+    /* A console would take the bytes for its own code page. */
+    if (WriteConsoleW(GetStdHandle(STD_ERROR_HANDLE), wide, (DWORD)wcslen(wide), &(DWORD){0}, NULL))
+        return;
 #endif
     (void)fputs(line, stderr);
 }

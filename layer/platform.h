@@ -20,7 +20,7 @@ typedef pthread_mutex_t platform_lock;
 void platform_acquire(platform_lock *lock);
 void platform_release(platform_lock *lock);
 
-/* These write a string, cut to fit, and return whether there is one that is not empty. */
+/* These write a UTF-8 string, cut to fit, and return whether there is one that is not empty. */
 bool platform_variable(const char *name, char *value, size_t size);
 bool platform_property(const char *name, char *value, size_t size);
 bool platform_executable(char *path, size_t size);
@@ -29,8 +29,6 @@ bool platform_user_settings_file(char *path, size_t size);
 /* Whether the process has rights that its user lacks, who must then not choose what it writes. */
 bool platform_is_privileged(void);
 
-void platform_make_folder(const char *path);
-bool platform_replace_file(const char *from, const char *to);
 void platform_print(const char *line);
 uint64_t platform_nanoseconds(void);
 uint32_t platform_process_id(void);

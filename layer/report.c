@@ -29,8 +29,9 @@ static void say(const struct job *job, enum log_level level, const char *id, con
         .pObjectName = named ? shader->name : NULL,
     };
     log_about(job->device->instance, level, shader->module ? &object : NULL,
-              "%s %s (%s \"%.200s\"%s%s%s): %s", verb, id, stage_name(shader->stage),
-              shader->entry_point, named ? " of \"" : "", shader->name, named ? "\"" : "", detail);
+              "%s %s (%s \"%.200s\"%s%s%s): %s [shader %s]", verb, id, stage_name(shader->stage),
+              shader->entry_point, named ? " of \"" : "", shader->name, named ? "\"" : "", detail,
+              hash_text(shader->hash.low).digits);
 }
 
 static void say_rewritten(const struct job *job, const char *id)
@@ -38,15 +39,14 @@ static void say_rewritten(const struct job *job, const char *id)
     const vkrefit_output *output = job->output;
     bool fp64 = output->emulated & VKREFIT_FEATURE_FLOAT64;
     char detail[160];
-    (void)snprintf(detail, sizeof detail,
-                   "%" PRIu32 " -> %" PRIu32 " instructions in %.2f ms%s%s%s",
-                   output->instructions_in, output->instructions_out,
-                   (double)job->nanoseconds / 1e6, fp64 ? ", fp64 " : "",
-                   fp64 ? settings_precision_name(job->device->instance->settings.precision) : "",
-                   output->emulated & VKREFIT_FEATURE_INT64 ? ", int64 exact" : "");
+    (void)snprintf(
+        detail, sizeof detail, "%" PRIu32 " -> %" PRIu32 " instructions in %.2f ms%s%s%s",
+        output->instructions_in, output->instructions_out, (double)job->nanoseconds / 1e6,
+        fp64 ? ", fp64 " : "", fp64 ? settings_precision_name(job->precision) : "",
+        output->emulated & VKREFIT_FEATURE_INT64 ? ", int64 exact" : "");
     say(job, LEVEL_INFO, id, "rewrote", detail);
     for (uint32_t i = 0; i < output->warning_count; i++)
-        say(job, LEVEL_WARN, id, "shader", output->warnings[i]);
+        say(job, LEVEL_WARN, id, "rewrote", output->warnings[i]);
 }
 
 static void say_outcome(const struct job *job, enum outcome outcome, const char *id)
@@ -79,9 +79,12 @@ void job_report(const struct job *job, enum outcome outcome)
     device->rewrite_nanoseconds += job->nanoseconds;
     platform_release(&device->lock);
 
-    char id[17];
-    (void)snprintf(id, sizeof id, "%016" PRIx64, job->key.low);
+    const struct hash_text text = hash_text(job->key.low);
+    const char *id = text.digits;
     say_outcome(job, outcome, id);
+    if (outcome != OUTCOME_CACHED && settings_find_shader(&device->instance->settings, id))
+        say(job, LEVEL_WARN, id, "shader_precision has no effect on",
+            "it takes the shader's hash, not this ID of one rewrite");
     if (outcome == OUTCOME_CACHED || !device->instance->settings.dump_dir[0])
         return;
     const struct shader *shader = job->shader;

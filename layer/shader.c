@@ -23,11 +23,25 @@ bool shader_is_barred(const struct device *device, const void *code, size_t size
            float_controls_declared(device->plan.barred_modes, code, size);
 }
 
-/* Covers the constants' values, but not their layout or the padding between them. */
-static struct key key_of_rewrite(const struct device *device, const struct shader *shader)
+static enum precision precision_of(const struct device *device, const struct shader *shader)
 {
-    const struct key parts[] = {
-        shader->hash, device->plan.salt, {shader->stage, device->rewrite_flags}};
+    const struct settings *settings = &device->instance->settings;
+    if (!(device->plan.emulated & VKREFIT_FEATURE_FLOAT64))
+        return PRECISION_EXACT;
+    const struct shader_precision *own =
+        settings_find_shader(settings, hash_text(shader->hash.low).digits);
+    return own ? own->precision : settings->precision;
+}
+
+/* Covers the constants' values, but not their layout or the padding between them. */
+static struct key key_of_rewrite(const struct job *job)
+{
+    const struct device *device = job->device;
+    const struct shader *shader = job->shader;
+    const struct key parts[] = {shader->hash,
+                                device->plan.common_salt,
+                                {shader->stage, device->rewrite_flags},
+                                {job->precision, 0}};
     struct key key = key_extend(key_of_bytes(parts, sizeof parts), shader->entry_point,
                                 strlen(shader->entry_point));
     const VkSpecializationInfo *info = shader->specialization;
@@ -63,7 +77,7 @@ static void set_params(struct job *job)
                  (settings->strip ? VKREFIT_REWRITE_STRIP : 0) |
                  (settings->dump_dir[0] ? VKREFIT_REWRITE_VERIFY : 0) | job->device->rewrite_flags,
         .specialization = &job->specialization,
-        .fp64 = plan->emulated & VKREFIT_FEATURE_FLOAT64 ? precisions[settings->precision]
+        .fp64 = plan->emulated & VKREFIT_FEATURE_FLOAT64 ? precisions[job->precision]
                                                          : VKREFIT_FP64_KEEP,
         .int64 = plan->emulated & VKREFIT_FEATURE_INT64 ? VKREFIT_INT64_EXACT : VKREFIT_INT64_KEEP,
         .allocator = &job->allocator,
@@ -139,8 +153,9 @@ VkResult shader_rewrite(struct device *device, const struct shader *shader, stru
                         struct rewritten **rewritten)
 {
     const struct settings *settings = &device->instance->settings;
-    struct job job = {device, shader, key_of_rewrite(device, shader),
+    struct job job = {device, shader, precision_of(device, shader),
                       .allocator = heap_for_core(heap)};
+    job.key = key_of_rewrite(&job);
     *rewritten = cache_find(&device->cache, job.key);
     if (*rewritten) {
         job_report(&job, OUTCOME_CACHED);

@@ -3,6 +3,7 @@
 #define VKREFIT_LAYER_SHADER_H
 
 #include "layer.h"
+#include "shader_hash.h"
 
 enum {
     SHADER_NAME_SIZE = 256

@@ -11,7 +11,7 @@ from pathlib import Path
 FILE_NAME = "VkLayer_vkrefit.json"
 ROW = re.compile(r"^SETTING\((\w+),\s*(\"\w+\"),\s*(\w+),(.*?\")\)$", re.MULTILINE | re.DOTALL)
 TYPES = {"CHOICE": "ENUM", "BOOL": "BOOL", "NUMBER": "INT", "FILE": "SAVE_FILE",
-         "FOLDER": "SAVE_FOLDER"}
+         "FOLDER": "SAVE_FOLDER", "LIST": "STRING"}
 
 
 def describe(key: str, variable: str, kind: str, strings: str) -> dict[str, object]:

@@ -17,7 +17,8 @@ class Devices(ToolCase):
     def test_native_and_emulated(self):
         text = self.devices(VKREFIT_ENABLE="1")
         self.assertIn("loader finds the layer", text)
-        self.assertRegex(text, r"(SwiftShader|llvmpipe).*, Vulkan 1\.\d\n")
+        self.assertRegex(text, r"(SwiftShader|llvmpipe).*, Vulkan 1\.\d, target "
+                         + DRIVER.removesuffix("-system"))
         for feature in "shaderFloat64", "shaderInt64":
             self.assertIn(f"|{feature}|{ON_DEVICE}|{'native' if IS_NATIVE else 'emulated'}", text)
 

@@ -19,5 +19,6 @@ foreach(job rewrite reflect)
     target_link_libraries(fuzz_${job} PRIVATE fuzz_support)
 endforeach()
 
-vkrefit_fuzz_target(fuzz_settings fuzz_settings.c ${PROJECT_SOURCE_DIR}/layer/settings.c)
+vkrefit_fuzz_target(fuzz_settings fuzz_settings.c ${PROJECT_SOURCE_DIR}/layer/settings.c
+                    ${PROJECT_SOURCE_DIR}/layer/span.c)
 target_include_directories(fuzz_settings PRIVATE ${PROJECT_SOURCE_DIR}/layer)

@@ -24,6 +24,7 @@ vkrefit_add_test(layer_devices SOURCES test_devices.c LIBRARIES layer_support
 vkrefit_add_test(layer_offers COMMAND test_offers.py ${VKREFIT_VULKAN_REGISTRY} CURRENT
                  DRIVERS swiftshader lavapipe)
 vkrefit_add_test(layer_dumps COMMAND test_dumps.py DRIVERS swiftshader lavapipe)
+vkrefit_add_test(layer_shader_precision COMMAND test_shader_precision.py DRIVERS swiftshader)
 vkrefit_add_test(layer_unrolling COMMAND test_unrolling.py DRIVERS swiftshader lavapipe)
 vkrefit_add_test(layer_long_loops COMMAND test_long_loops.py DRIVERS lavapipe lavapipe-system)
 vkrefit_test_program(has-doubles SOURCES has_doubles.c)
@@ -35,7 +36,7 @@ vkrefit_add_test(layer_batches SOURCES test_batches.c LIBRARIES layer_support)
 vkrefit_add_test(layer_requests SOURCES test_requests.c LIBRARIES layer_support)
 vkrefit_test_shaders(test_layer_requests SOURCES shaders/ext_address.spvasm)
 vkrefit_add_test(layer_settings SOURCES test_settings.c ${PROJECT_SOURCE_DIR}/layer/settings.c
-                 LIBRARIES layer_support)
+                 ${PROJECT_SOURCE_DIR}/layer/span.c LIBRARIES layer_support)
 vkrefit_add_test(layer_memory SOURCES test_memory.c LIBRARIES layer_support THREADS)
 vkrefit_long_run(conformance layer_threads COMMAND test_layer_memory DRIVERS swiftshader lavapipe)
 

@@ -285,6 +285,8 @@ static void saved_shaders_are_tied_to_the_settings(void **state)
         {.settings = "log=error cache_mb=1 fp64=force" QUIET},
         {.settings = ""},
         {.settings = "precision=f32"},
+        {.settings = "shader_precision=0123456789abcdef=f32"},
+        {.settings = "shader_precision=0123456789abcdef=fast"},
         {.settings = "int64=off"},
         {.settings = "strip=true"},
         {.settings = "optimize=false"},

@@ -25,7 +25,7 @@ static struct settings parse_bytes(const char *text, size_t size)
     struct settings settings;
     settings_reset(&settings);
     warnings[0] = '\0';
-    const struct settings_reader reader = {&settings, "My Game #2", "solver.exe", collect, NULL};
+    const struct settings_reader reader = {&settings, "My Game #2", "solver.exe", .warn = collect};
     settings_parse(&reader, read_only(text, size), size, "file");
     return settings;
 }
@@ -108,6 +108,46 @@ static void mistakes_are_named(void **state)
     free(long_path);
 }
 
+static void shaders_are_listed_in_any_spelling(void **state)
+{
+    (void)state;
+    static const char *const texts[] = {
+        KEY "shader_precision = 00000000000000ab=fast,f000000000000001=f32",
+        KEY "shader_precision = \"0xF000000000000001 = F32; 00000000000000AB=fast,\" # why",
+        KEY "shader_precision = f000000000000001=exact\r\n" KEY
+            "shader_precision = 00000000000000ab=fast\r\n" KEY
+            "shader_precision[solver] = f000000000000001=f32",
+    };
+    const setting_LIST expected = {
+        2, {{"00000000000000ab", PRECISION_FAST}, {"f000000000000001", PRECISION_F32}}};
+    for (size_t i = 0; i < TEST_COUNT(texts); i++) {
+        struct settings s = parse(texts[i]);
+        assert_memory_equal(&s.shader_precision, &expected, sizeof expected);
+        assert_string_equal(warnings, "");
+    }
+}
+
+static void a_bad_entry_loses_only_itself(void **state)
+{
+    (void)state;
+    static const char *const entries[] = {
+        "ab=fast",          "00000000000000ab0=fast", "00000000000000ag=f32",
+        "00000000000000ab", "00000000000000ab=quad",  "=fast"};
+    for (size_t i = 0; i < TEST_COUNT(entries); i++) {
+        char *text = test_format(KEY "shader_precision = %s,f000000000000001=f32", entries[i]);
+        assert_int_equal(parse(text).shader_precision.count, 1);
+        assert_non_null(strstr(warnings, entries[i]));
+        free(text);
+    }
+    char many[32 * SETTINGS_MAX_SHADERS] = KEY "shader_precision = ";
+    for (int i = SETTINGS_MAX_SHADERS; i >= 0; i--)
+        snprintf(many + strlen(many), 32, "%016x=f32,", i);
+    struct settings s = parse(many);
+    assert_non_null(strstr(warnings, "up to 256 shaders; ignoring \"0000000000000000=f32\""));
+    assert_true(settings_find_shader(&s, "0000000000000001") &&
+                settings_find_shader(&s, "0000000000000100"));
+}
+
 /* ---- The sources ---- */
 
 static void write_file(const char *path, const char *text)
@@ -156,12 +196,17 @@ static void files_are_searched_in_order(void **state)
     expect((struct recorder_params){.settings = "precision=exact"}, "precision=exact");
 
     setenv("VK_LAYER_SETTINGS_PATH", "vulkan", 1);
-    expect(plain, "VK_LAYER_SETTINGS_PATH names neither");
+    expect(plain, "VK_LAYER_SETTINGS_PATH: cannot open vulkan as a settings file");
+    assert_true(recorder_heard("No such file"));
     assert_int_equal(mkdir("vulkan", 0700) | mkdir("vulkan/settings.d", 0700), 0);
     write_file("vulkan/vk_layer_settings.txt", KEY "precision = f32");
     expect(plain, "precision=f32, optimize=true");
     setenv("VK_LAYER_SETTINGS_PATH", "vulkan/vk_layer_settings.txt", 1);
     expect(plain, "precision=f32, optimize=true");
+
+    assert_int_equal(mkdir("vulkan/settings.d/vk_layer_settings.txt", 0700), 0);
+    expect(plain, "settings.d/vk_layer_settings.txt: Is a directory");
+    assert_int_equal(rmdir("vulkan/settings.d/vk_layer_settings.txt"), 0);
 
     write_file("vulkan/settings.d/vk_layer_settings.txt", KEY "int64 = off");
     expect(plain, "int64 missing, precision=exact");
@@ -169,6 +214,31 @@ static void files_are_searched_in_order(void **state)
     unsetenv("VK_LAYER_SETTINGS_PATH");
     assert_int_equal(
         remove("vulkan/settings.d/vk_layer_settings.txt") | remove("vk_layer_settings.txt"), 0);
+}
+
+static void only_a_different_value_from_another_source_is_an_override(void **state)
+{
+    (void)state;
+    write_file("vk_layer_settings.txt",
+               KEY "precision = f32\n" KEY "precision[Game] = fast\n" KEY "strip = on\n" KEY
+                   "cache_mb = 5\n" KEY "shader_precision = 00000000000000ab=fast");
+    expect((struct recorder_params){.application = "Game",
+                                    .settings = "precision=FAST strip=1 optimize=false "
+                                                "shader_precision=00000000000000cd=f32"},
+           "precision=fast");
+    assert_false(recorder_heard("overrides"));
+
+    setenv("VK_STRIP", "no", 1);
+    expect((struct recorder_params){.application = "Game",
+                                    .settings = "precision=exact cache_mb=6 "
+                                                "shader_precision=00000000000000ab=f32"},
+           "VKREFIT_PRECISION: precision=exact overrides precision=fast from "
+           "vk_layer_settings.txt:2");
+    assert_true(recorder_heard("VK_STRIP: strip=false overrides strip=true") &&
+                recorder_heard("cache_mb=6 overrides cache_mb=5") &&
+                recorder_heard("00000000000000ab=f32 overrides fast"));
+    unsetenv("VK_STRIP");
+    assert_int_equal(remove("vk_layer_settings.txt"), 0);
 }
 
 static void the_log_file_may_be_at_home(void **state)
@@ -206,6 +276,7 @@ static void the_application_comes_last(void **state)
     assert_true(recorder_heard("VK_EXT_layer_settings: cache_mb takes a whole number"));
     write_file("vk_layer_settings.txt", KEY "precision = exact");
     expect(params, "precision=exact, optimize=false");
+    assert_true(recorder_heard("overrides precision=fast from VK_EXT_layer_settings"));
     assert_int_equal(remove("vk_layer_settings.txt"), 0);
 }
 #endif
@@ -222,8 +293,11 @@ int main(void)
         cmocka_unit_test(spellings_of_one_line),
         cmocka_unit_test(values_of_each_kind),
         cmocka_unit_test(mistakes_are_named),
+        cmocka_unit_test(shaders_are_listed_in_any_spelling),
+        cmocka_unit_test(a_bad_entry_loses_only_itself),
         cmocka_unit_test(each_variable_beats_the_next),
         cmocka_unit_test(files_are_searched_in_order),
+        cmocka_unit_test(only_a_different_value_from_another_source_is_an_override),
         cmocka_unit_test(the_log_file_may_be_at_home),
 #ifdef VK_EXT_layer_settings
         cmocka_unit_test(the_application_comes_last),

@@ -1,0 +1,228 @@
+#include "inputs.h"
+
+#include "cli.h"
+#include "files.h"
+#include "platform.h"
+#include "span.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* Takes the path over. */
+static void add_file(input_list *list, char *path, size_t name_offset)
+{
+    /* The room doubles whenever the count reaches a power of two. */
+    if (!(list->count & (list->count - 1)))
+        list->files = checked(realloc(list->files, (2 * list->count + 1) * sizeof *list->files));
+    list->files[list->count].path = path;
+    list->files[list->count++].name_offset = name_offset;
+}
+
+static bool exists(const char *path)
+{
+    return stat(path, &(struct stat){0}) == 0;
+}
+
+static bool is_folder(const char *path)
+{
+    struct stat found;
+    return stat(path, &found) == 0 && S_ISDIR(found.st_mode);
+}
+
+static const char *name_of(const input_file *file)
+{
+    return file->path + file->name_offset;
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return platform_compare_names(name_of(a), name_of(b));
+}
+
+/* ---- Folders ---- */
+
+/* The real paths that a search does not enter: those that it is in, to which a link may lead back,
+ * and the output folder, whose files are the results of an earlier run. */
+typedef struct barred {
+    const char *path; /* may be NULL */
+    const struct barred *next;
+} barred;
+
+static bool is_barred(const barred *folders, const char *path)
+{
+    for (; folders; folders = folders->next)
+        if (folders->path && !platform_compare_names(folders->path, path))
+            return true;
+    return false;
+}
+
+static bool is_module_name(const char *name)
+{
+    struct span text = span_of(name);
+    return span_drop_suffix(&text, ".spv");
+}
+
+/* `folder` ends with a separator. Hidden files are left out, such as the ._NAME.spv of macOS. */
+static bool search(input_list *list, const char *folder, size_t name_offset, const barred *outer)
+{
+    DIR *entries = opendir(folder);
+    if (!entries) {
+        report("cannot read the folder %s: %s", folder, strerror(errno));
+        return false;
+    }
+    char *real = platform_real_path(folder);
+    const barred inner = {real, outer};
+    bool done = true;
+    for (const struct dirent *entry; (entry = readdir(entries));) {
+        if (*entry->d_name == '.')
+            continue;
+        char *path = format_text("%s%s/", folder, entry->d_name);
+        char *bare = format_text("%s%s", folder, entry->d_name);
+        char *target = is_folder(bare) ? platform_real_path(path) : NULL;
+        if (target && !is_barred(&inner, target))
+            done &= search(list, path, name_offset, &inner);
+        if (!target && is_module_name(bare))
+            add_file(list, bare, name_offset);
+        else
+            free(bare);
+        free(target);
+        free(path);
+    }
+    free(real);
+    closedir(entries);
+    return done;
+}
+
+static bool add_folder(input_list *list, const char *path, const char *out_dir)
+{
+    char *folder = format_text("%s%s", path, *base_name(path) ? "/" : "");
+    char *out_folder = out_dir ? format_text("%s/", out_dir) : NULL;
+    char *results = out_folder ? platform_real_path(out_folder) : NULL;
+    size_t first = list->count;
+    bool done = search(list, folder, strlen(folder), &(barred){results, NULL});
+    if (list->count > first)
+        qsort(list->files + first, list->count - first, sizeof *list->files, compare_names);
+    else if (done)
+        report("the folder %s has no .spv file", path);
+    free(results);
+    free(out_folder);
+    free(folder);
+    return done && list->count > first;
+}
+
+static bool add_path(input_list *list, const char *path, const char *out_dir)
+{
+    if (is_standard_stream(path) || !is_folder(path)) {
+        add_file(list, format_text("%s", path), (size_t)(base_name(path) - path));
+        return true;
+    }
+    list->is_plain = false;
+    return add_folder(list, path, out_dir);
+}
+
+/* ---- Lists ---- */
+
+static bool add_line(input_list *list, struct span line, const char *out_dir, const char *origin)
+{
+    line = span_trim(line);
+    if (!line.size || *line.start == '#')
+        return true;
+    line = span_unquote(line);
+    char *path = format_text("%.*s", (int)line.size, line.start);
+    bool found = exists(path);
+    if (!found)
+        report("%s: %s: %s (a list has one path a line, from the working folder)", origin, path,
+               strerror(errno));
+    bool done = found && add_path(list, path, out_dir);
+    free(path);
+    return done;
+}
+
+static bool add_lines(input_list *list, struct span rest, const char *out_dir, const char *name)
+{
+    if (memchr(rest.start, '\0', rest.size)) {
+        report("the list %s is UTF-16 or binary; save it as UTF-8", name);
+        return false;
+    }
+    size_t first = list->count;
+    bool done = true;
+    for (unsigned number = 1; rest.size; number++) {
+        char *origin = format_text("%s:%u", name, number);
+        done &= add_line(list, span_take_line(&rest), out_dir, origin);
+        free(origin);
+    }
+    if (done && list->count == first)
+        report("the list %s names no file", name);
+    return done && list->count > first;
+}
+
+static bool add_list(input_list *list, const char *path, const char *out_dir)
+{
+    size_t size;
+    char *text = read_file(path, &size);
+    if (!text)
+        report("cannot read the list %s: %s", path, strerror(errno));
+    bool done = text && add_lines(list, (struct span){text, size}, out_dir, path);
+    free(text);
+    list->is_plain = false;
+    return done;
+}
+
+/* ---- All together ---- */
+
+bool inputs_gather(input_list *list, char *const *arguments, size_t count, const char *out_dir)
+{
+    *list = (input_list){.is_plain = true};
+    bool done = true;
+    for (size_t i = 0; i < count; i++) {
+        /* A module's own name may start with the sign. */
+        bool is_list = *arguments[i] == '@' && !exists(arguments[i]);
+        done &= is_list ? add_list(list, arguments[i] + 1, out_dir)
+                        : add_path(list, arguments[i], out_dir);
+    }
+    return done;
+}
+
+void inputs_release(input_list *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        free(list->files[i].path);
+    free(list->files);
+}
+
+void inputs_check_names(const input_list *list, const char *command, const char *out_dir)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (is_standard_stream(list->files[i].path))
+            fail_usage(command, "standard input has no name for --out-dir: use -o");
+
+    size_t size = list->count * sizeof *list->files;
+    input_file *sorted = memcpy(checked(malloc(size + 1)), list->files, size);
+    qsort(sorted, list->count, sizeof *sorted, compare_names);
+    input_file first = {0}, second = {0};
+    for (size_t i = 1; !first.path && i < list->count; i++) {
+        if (*name_of(&sorted[i]) && !compare_names(&sorted[i - 1], &sorted[i])) {
+            first = sorted[i - 1];
+            second = sorted[i];
+        }
+    }
+    free(sorted);
+    if (first.path)
+        fail_usage(command, "%s and %s would both be written to %s/%s", first.path, second.path,
+                   out_dir, name_of(&second));
+}
+
+char *inputs_prepare_output(const input_file *file, const char *out_dir)
+{
+    char *path = format_text("%s/%s", out_dir, name_of(file));
+    char *folder = format_text("%.*s", (int)(base_name(path) - path - 1), path);
+    bool is_ready = name_of(file) == base_name(file->path) || make_directories(folder);
+    free(folder);
+    if (is_ready)
+        return path;
+    free(path);
+    return NULL;
+}
