@@ -32,6 +32,12 @@ if(VKREFIT_SANITIZE)
     add_link_options(-fsanitize=${VKREFIT_SANITIZE})
 endif()
 
+# Android loads a library on a device with 16 KiB pages only if it was linked for them.
+set(VKREFIT_ANDROID_LINK_OPTIONS LINKER:-z,max-page-size=16384 LINKER:-z,common-page-size=16384)
+if(ANDROID)
+    add_link_options(${VKREFIT_ANDROID_LINK_OPTIONS})
+endif()
+
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 

@@ -165,6 +165,7 @@ VkResult call_prepare_stage(struct call *call, VkPipelineShaderStageCreateInfo *
     shader.stage = stage->stage;
     shader.entry_point = stage->pName;
     shader.specialization = stage->pSpecializationInfo;
+    shader.may_be_saved = call->device->has_binaries;
     const struct rewritten *rewritten;
     VkResult result = call_rewrite(call, &shader, &rewritten);
     if (!rewritten)

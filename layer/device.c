@@ -5,16 +5,6 @@
 
 #include <inttypes.h>
 
-static bool has_khr_addresses(const struct instance *instance,
-                              const VkPhysicalDeviceProperties *properties,
-                              const VkDeviceCreateInfo *info)
-{
-    return (properties->apiVersion >= VK_API_VERSION_1_2 &&
-            instance->api_version >= VK_API_VERSION_1_2) ||
-           is_among(VK_KHR_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME, info->enabledExtensionCount,
-                    info->ppEnabledExtensionNames);
-}
-
 static void describe(struct device *device, VkPhysicalDevice physical,
                      const VkDeviceCreateInfo *info)
 {
@@ -23,12 +13,18 @@ static void describe(struct device *device, VkPhysicalDevice physical,
     copy_text(device->name, sizeof device->name, properties.deviceName);
     device->max_attributes = properties.limits.maxVertexInputAttributes;
     device->max_attribute_offset = properties.limits.maxVertexInputAttributeOffset;
-    if (has_khr_addresses(device->instance, &properties, info))
+    uint32_t asked = device->instance->api_version;
+    device->api_version = asked < properties.apiVersion ? asked : properties.apiVersion;
+    if (device->api_version >= VK_API_VERSION_1_2 ||
+        is_among(VK_KHR_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME, info->enabledExtensionCount,
+                 info->ppEnabledExtensionNames))
         device->rewrite_flags = VKREFIT_REWRITE_KHR_ADDRESSES;
 
     const VkPhysicalDeviceShaderModuleIdentifierFeaturesEXT *identifiers = chain_find(
         info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MODULE_IDENTIFIER_FEATURES_EXT);
     device->has_identifiers = identifiers && identifiers->shaderModuleIdentifier;
+    device->has_binaries = is_among("VK_KHR_pipeline_binary", info->enabledExtensionCount,
+                                    info->ppEnabledExtensionNames);
 }
 
 static const char *support(const struct plan *plan, vkrefit_feature feature)
@@ -75,6 +71,8 @@ static VkResult create_below(struct device *device, VkPhysicalDevice physical,
     VkDeviceCreateInfo request = *info;
     VkResult result = features_translate_request(device, &scratch, &request);
     if (result == VK_SUCCESS)
+        result = addresses_request(device, physical, &scratch, &request);
+    if (result == VK_SUCCESS)
         result = create(physical, &request, allocator, handle);
     scratch_release(&scratch);
     return result;
@@ -97,6 +95,7 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateDevice(VkPhysicalDevice physical,
         .cache = {.lock = PLATFORM_LOCK_INIT,
                   .device = device,
                   .capacity = (uint64_t)instance->settings.cache_mb << 20},
+        .memory.lock = PLATFORM_LOCK_INIT,
         .lock = PLATFORM_LOCK_INIT,
     };
     describe(device, physical, info);
@@ -122,6 +121,7 @@ VKAPI_ATTR void VKAPI_CALL hook_DestroyDevice(VkDevice handle,
     calls_end_deferred(device);
     modules_forget_all(device);
     cache_clear(&device->cache);
+    device_memory_release(device);
     device_unregister(device);
     device->next.DestroyDevice(handle, allocator);
     struct heap heap = device->heap;

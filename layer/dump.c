@@ -1,7 +1,7 @@
 /* dump_dir: ID.in.spv, ID.out.spv, and ID.sh, which makes ID.again.spv as the layer made the out.
  */
+#include "job.h"
 #include "log.h"
-#include "shader.h"
 #include "utf8.h"
 
 #include <errno.h>
@@ -94,25 +94,30 @@ static void write_quoted(FILE *stream, const char *text)
     (void)fputc('\'', stream);
 }
 
-static void write_options(FILE *stream, const struct shader *shader,
-                          const vkrefit_rewrite_params *params)
+static void write_options(FILE *stream, const struct job *job)
 {
+    static const char *const compactions[] = {"auto", "always", "never"};
+    const vkrefit_rewrite_params *params = &job->params;
     (void)fputs(" --entry ", stream);
     write_quoted(stream, params->entry_point);
     (void)fprintf(stream, " --stage 0x%" PRIx32 " --ignore-unknown-specs", params->stages);
-    write_constants(stream, shader);
-    (void)fprintf(stream, " --fp64 %s --int64 %s --target %s%s%s%s",
-                  params->fp64 ? settings_precision_name(params->fp64 - VKREFIT_FP64_EXACT)
-                               : "keep",
-                  params->int64 ? "exact" : "keep", params->target->name,
-                  params->flags & VKREFIT_REWRITE_KHR_ADDRESSES ? " --khr-addresses" : "",
-                  params->flags & VKREFIT_REWRITE_NO_OPTIMIZE ? " --no-optimize" : "",
-                  params->flags & VKREFIT_REWRITE_STRIP ? " --strip" : "");
+    write_constants(stream, job->shader);
+    (void)fprintf(
+        stream, " --fp64 %s --int64 %s --target %s --compact %s%s%s%s",
+        params->fp64 ? settings_precision_name(params->fp64 - VKREFIT_FP64_EXACT) : "keep",
+        params->int64 ? "exact" : "keep", params->target->name, compactions[params->compact],
+        params->flags & VKREFIT_REWRITE_KHR_ADDRESSES ? " --khr-addresses" : "",
+        params->flags & VKREFIT_REWRITE_NO_OPTIMIZE ? " --no-optimize" : "",
+        params->flags & VKREFIT_REWRITE_STRIP ? " --strip" : "");
+    if (job->output && job->output->table_address)
+        (void)fprintf(stream, " --table-address 0x%" PRIx64, job->output->table_address);
 }
 
-void dump_shader(struct instance *instance, const char *id, const struct shader *shader,
-                 const vkrefit_rewrite_params *params, const void *sent, size_t sent_size)
+void dump_shader(const struct job *job, const char *id, const void *sent, size_t sent_size)
 {
+    struct instance *instance = job->device->instance;
+    const struct shader *shader = job->shader;
+    bool rewrites = job->params.struct_size != 0;
     struct dump_file file = {.instance = instance};
     make_folders(instance->settings.dump_dir);
     if (!save(&file, id, ".in.spv", shader->code, shader->size) ||
@@ -120,9 +125,9 @@ void dump_shader(struct instance *instance, const char *id, const struct shader 
         return;
     (void)fprintf(file.stream, "#!/bin/sh\n# shader %s\ncd -- \"$(dirname -- \"$0\")\" || exit\n",
                   hash_text(shader->hash.low).digits);
-    (void)fputs(params ? "vkrefit rewrite" : "cp", file.stream);
-    if (params)
-        write_options(file.stream, shader, params);
-    (void)fprintf(file.stream, " %s.in.spv %s%s.again.spv\n", id, params ? "-o " : "", id);
+    (void)fputs(rewrites ? "vkrefit rewrite" : "cp", file.stream);
+    if (rewrites)
+        write_options(file.stream, job);
+    (void)fprintf(file.stream, " %s.in.spv %s%s.again.spv\n", id, rewrites ? "-o " : "", id);
     end_file(&file);
 }

@@ -4,6 +4,10 @@
 #include <string.h>
 
 #define CHAINED_QUERIES VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME
+#define DEVICE_GROUPS VK_KHR_DEVICE_GROUP_CREATION_EXTENSION_NAME
+
+/* In Vulkan 1.0 it takes the first to ask which driver a device has, and both to have addresses. */
+static const char *const wanted_extensions[] = {CHAINED_QUERIES, DEVICE_GROUPS};
 
 /* Loaders honour this variable only where they would have turned the layer on by themselves. */
 static bool is_disabled(void)
@@ -44,33 +48,40 @@ static VkResult create_as_given(struct instance *instance, const VkInstanceCreat
                                 const VkAllocationCallbacks *allocator, VkInstance *handle)
 {
     instance->has_chained_queries = enables(info, CHAINED_QUERIES);
+    instance->has_device_groups = enables(info, DEVICE_GROUPS);
     PFN_vkVoidFunction create = instance->next.GetInstanceProcAddr(NULL, "vkCreateInstance");
     return ((PFN_vkCreateInstance)create)(info, allocator, handle);
 }
 
-/* In Vulkan 1.0 it takes an extension to ask which driver a device has. No command tells a layer
- * whether that is there, so it tries. */
+static VkResult create_with(struct instance *instance, VkInstanceCreateInfo info, size_t added,
+                            const VkAllocationCallbacks *allocator, VkInstance *handle)
+{
+    struct scratch scratch = {
+        .heap = heap_select(NULL, &instance->heap, VK_SYSTEM_ALLOCATION_SCOPE_COMMAND)};
+    bool is_whole = true;
+    for (size_t i = 0; i < added; i++)
+        is_whole &= names_add(&scratch, &info.enabledExtensionCount, &info.ppEnabledExtensionNames,
+                              wanted_extensions[i]);
+    VkResult result = is_whole ? create_as_given(instance, &info, allocator, handle)
+                               : VK_ERROR_OUT_OF_HOST_MEMORY;
+    scratch_release(&scratch);
+    return result;
+}
+
+/* No command tells a layer which extensions there are, so it tries with fewer and fewer. */
 static VkResult create_below(struct instance *instance, VkLayerInstanceCreateInfo *link,
                              const VkInstanceCreateInfo *info,
                              const VkAllocationCallbacks *allocator, VkInstance *handle)
 {
-    VkLayerInstanceLink *rest = link->u.pLayerInfo = link->u.pLayerInfo->pNext;
-    if (instance->disabled || instance->api_version >= VK_API_VERSION_1_1 ||
-        enables(info, CHAINED_QUERIES))
-        return create_as_given(instance, info, allocator, handle);
-
-    struct scratch scratch = {
-        .heap = heap_select(NULL, &instance->heap, VK_SYSTEM_ALLOCATION_SCOPE_COMMAND)};
-    VkInstanceCreateInfo more = *info;
-    VkResult result = names_add(&scratch, &more.enabledExtensionCount,
-                                &more.ppEnabledExtensionNames, CHAINED_QUERIES)
-                          ? create_as_given(instance, &more, allocator, handle)
-                          : VK_ERROR_OUT_OF_HOST_MEMORY;
-    scratch_release(&scratch);
-    if (result != VK_ERROR_EXTENSION_NOT_PRESENT)
-        return result;
-    link->u.pLayerInfo = rest;
-    return create_as_given(instance, info, allocator, handle);
+    VkLayerInstanceLink *rest = link->u.pLayerInfo->pNext;
+    bool wants_more = !instance->disabled && instance->api_version < VK_API_VERSION_1_1;
+    size_t added = wants_more ? sizeof wanted_extensions / sizeof *wanted_extensions : 0;
+    VkResult result;
+    do {
+        link->u.pLayerInfo = rest;
+        result = create_with(instance, *info, added, allocator, handle);
+    } while (result == VK_ERROR_EXTENSION_NOT_PRESENT && added--);
+    return result;
 }
 
 static void free_instance(struct instance *instance)

@@ -11,6 +11,7 @@ struct job {
     struct key key;
     vkrefit_allocator allocator;
     vkrefit_specialization specialization;
+    vkrefit_table_memory table_memory;
     vkrefit_rewrite_params params;
     vkrefit_output *output;
     vkrefit_error error;
@@ -19,5 +20,9 @@ struct job {
 
 /* report.c: counts, logs and dumps it. */
 void job_report(const struct job *job, enum outcome outcome);
+
+/* dump.c: saves the shader, what the driver got for it (NULL: nothing), and the command that does
+ * the same. */
+void dump_shader(const struct job *job, const char *id, const void *sent, size_t sent_size);
 
 #endif

@@ -3,6 +3,7 @@
 #define VKREFIT_LAYER_LAYER_H
 
 #include "cache.h"
+#include "device_memory.h"
 #include "registry.h"
 #include "settings.h"
 
@@ -22,8 +23,8 @@ struct instance {
     } next;
     bool disabled;
     bool has_debug_utils;
-    bool has_chained_queries; /* by VK_KHR_get_physical_device_properties2 */
-    uint32_t api_version;     /* that the application asked for, or 0 */
+    bool has_chained_queries, has_device_groups; /* by the extensions of Vulkan 1.0 */
+    uint32_t api_version;                        /* that the application asked for, or 0 */
     struct settings settings;
     FILE *log_file;              /* NULL: the platform's own log */
     atomic_uint hidden_reported; /* a bit for each withheld extension that the log has named */
@@ -64,11 +65,13 @@ struct device {
         DEVICE_COMMANDS(NEXT_COMMAND)
     } next;
     struct plan plan;
-    bool has_identifiers;
+    uint32_t api_version; /* the lower of its own and the application's */
+    bool has_identifiers, has_binaries;
     uint32_t rewrite_flags; /* the vkrefit_rewrite_flag bits that its extensions call for */
     uint32_t max_attributes, max_attribute_offset;
     char name[VK_MAX_PHYSICAL_DEVICE_NAME_SIZE];
     struct cache cache;
+    struct device_memory memory;
 
     platform_lock lock; /* guards what follows; never held across a rewrite or a driver call */
     struct table modules, sources, deferred_calls;

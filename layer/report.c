@@ -3,6 +3,8 @@
 #include "log.h"
 
 #include <inttypes.h>
+#include <stdarg.h>
+#include <string.h>
 
 static const char *stage_name(VkShaderStageFlagBits stage)
 {
@@ -34,17 +36,49 @@ static void say(const struct job *job, enum log_level level, const char *id, con
               hash_text(shader->hash.low).digits);
 }
 
+/* Text that is cut where it no longer fits. */
+struct detail {
+    char text[1024];
+};
+
+__attribute__((format(printf, 2, 3))) static void append(struct detail *detail, const char *format,
+                                                         ...)
+{
+    size_t used = strlen(detail->text);
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(detail->text + used, sizeof detail->text - used, format, arguments);
+    va_end(arguments);
+}
+
+static void append_cost(struct detail *detail, const vkrefit_output *output)
+{
+    append(detail, "; %" PRIu64 " after inlining", output->cost);
+    if (output->cost != output->uncompacted_cost)
+        append(detail, ", compacted from %" PRIu64, output->uncompacted_cost);
+    for (uint32_t i = 0; i < output->costliest_count; i++) {
+        const vkrefit_function_cost *function = output->costliest[i];
+        char name[80];
+        copy_text(name, sizeof name, function->name ? function->name : "a function without a name");
+        append(detail, "%s %" PRIu64 " in ", i ? "," : ":", function->cost);
+        if (function->copies > 1)
+            append(detail, "%" PRIu64 " copies of ", function->copies);
+        append(detail, "%s", name);
+    }
+}
+
 static void say_rewritten(const struct job *job, const char *id)
 {
     const vkrefit_output *output = job->output;
-    bool fp64 = output->emulated & VKREFIT_FEATURE_FLOAT64;
-    char detail[160];
-    (void)snprintf(
-        detail, sizeof detail, "%" PRIu32 " -> %" PRIu32 " instructions in %.2f ms%s%s%s",
-        output->instructions_in, output->instructions_out, (double)job->nanoseconds / 1e6,
-        fp64 ? ", fp64 " : "", fp64 ? settings_precision_name(job->precision) : "",
-        output->emulated & VKREFIT_FEATURE_INT64 ? ", int64 exact" : "");
-    say(job, LEVEL_INFO, id, "rewrote", detail);
+    struct detail detail = {""};
+    append(&detail, "%" PRIu32 " -> %" PRIu32 " instructions in %.2f ms", output->instructions_in,
+           output->instructions_out, (double)job->nanoseconds / 1e6);
+    if (output->emulated & VKREFIT_FEATURE_FLOAT64)
+        append(&detail, ", fp64 %s", settings_precision_name(job->precision));
+    if (output->emulated & VKREFIT_FEATURE_INT64)
+        append(&detail, ", int64 exact");
+    append_cost(&detail, output);
+    say(job, LEVEL_INFO, id, "rewrote", detail.text);
     for (uint32_t i = 0; i < output->warning_count; i++)
         say(job, LEVEL_WARN, id, "rewrote", output->warnings[i]);
 }
@@ -88,11 +122,8 @@ void job_report(const struct job *job, enum outcome outcome)
     if (outcome == OUTCOME_CACHED || !device->instance->settings.dump_dir[0])
         return;
     const struct shader *shader = job->shader;
-    const vkrefit_rewrite_params *params = job->params.struct_size ? &job->params : NULL;
     if (outcome == OUTCOME_REWRITTEN)
-        dump_shader(device->instance, id, shader, params, job->output->code,
-                    job->output->code_size);
+        dump_shader(job, id, job->output->code, job->output->code_size);
     else
-        dump_shader(device->instance, id, shader, params,
-                    outcome == OUTCOME_UNCHANGED ? shader->code : NULL, shader->size);
+        dump_shader(job, id, outcome == OUTCOME_UNCHANGED ? shader->code : NULL, shader->size);
 }

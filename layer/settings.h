@@ -17,6 +17,12 @@ enum precision {
     PRECISION_F32,
 };
 
+enum compaction {
+    COMPACT_AUTO,
+    COMPACT_ALWAYS,
+    COMPACT_NEVER,
+};
+
 enum log_level {
     LEVEL_ERROR,
     LEVEL_WARN,

@@ -33,6 +33,17 @@ static enum precision precision_of(const struct device *device, const struct sha
     return own ? own->precision : settings->precision;
 }
 
+/* An address in a saved binary would lead nowhere in the next run. */
+static bool may_hold_addresses(const struct job *job)
+{
+    return job->device->memory.is_enabled && !job->shader->may_be_saved;
+}
+
+static uint64_t place_table(void *device, const void *table, size_t size)
+{
+    return device_memory_share(device, table, size);
+}
+
 /* Covers the constants' values, but not their layout or the padding between them. */
 static struct key key_of_rewrite(const struct job *job)
 {
@@ -41,7 +52,7 @@ static struct key key_of_rewrite(const struct job *job)
     const struct key parts[] = {shader->hash,
                                 device->plan.common_salt,
                                 {shader->stage, device->rewrite_flags},
-                                {job->precision, 0}};
+                                {job->precision, may_hold_addresses(job)}};
     struct key key = key_extend(key_of_bytes(parts, sizeof parts), shader->entry_point,
                                 strlen(shader->entry_point));
     const VkSpecializationInfo *info = shader->specialization;
@@ -63,25 +74,35 @@ static void set_params(struct job *job)
         [PRECISION_FAST] = VKREFIT_FP64_FAST,
         [PRECISION_F32] = VKREFIT_FP64_F32,
     };
+    static const vkrefit_compact compactions[] = {
+        [COMPACT_AUTO] = VKREFIT_COMPACT_AUTO,
+        [COMPACT_ALWAYS] = VKREFIT_COMPACT_ALWAYS,
+        [COMPACT_NEVER] = VKREFIT_COMPACT_NEVER,
+    };
     const struct settings *settings = &job->device->instance->settings;
     const struct plan *plan = &job->device->plan;
     const VkSpecializationInfo *info = job->shader->specialization;
     if (info)
         job->specialization = (vkrefit_specialization){
             info->mapEntryCount, (const void *)info->pMapEntries, info->dataSize, info->pData};
+    job->table_memory = (vkrefit_table_memory){sizeof job->table_memory, job->device, place_table};
     job->params = (vkrefit_rewrite_params){
         .struct_size = sizeof job->params,
         .entry_point = job->shader->entry_point,
         .stages = job->shader->stage,
         .flags = (settings->optimize ? 0 : VKREFIT_REWRITE_NO_OPTIMIZE) |
                  (settings->strip ? VKREFIT_REWRITE_STRIP : 0) |
-                 (settings->dump_dir[0] ? VKREFIT_REWRITE_VERIFY : 0) | job->device->rewrite_flags,
+                 (settings->dump_dir[0] ? VKREFIT_REWRITE_VERIFY : 0) |
+                 (settings->log >= LEVEL_INFO ? VKREFIT_REWRITE_MEASURE : 0) |
+                 job->device->rewrite_flags,
         .specialization = &job->specialization,
         .fp64 = plan->emulated & VKREFIT_FEATURE_FLOAT64 ? precisions[job->precision]
                                                          : VKREFIT_FP64_KEEP,
         .int64 = plan->emulated & VKREFIT_FEATURE_INT64 ? VKREFIT_INT64_EXACT : VKREFIT_INT64_KEEP,
         .allocator = &job->allocator,
         .target = plan->target,
+        .compact = compactions[settings->compact],
+        .table_memory = may_hold_addresses(job) ? &job->table_memory : NULL,
     };
 }
 

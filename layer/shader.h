@@ -20,6 +20,8 @@ struct shader {
     VkShaderStageFlagBits stage;
     const char *entry_point;
     const VkSpecializationInfo *specialization;
+    bool may_be_saved; /* as a binary, to come back on a later device where the layer cannot see it
+                        */
 };
 
 /* Rewritten code, as the cache keeps it. */
@@ -41,12 +43,5 @@ VkResult shader_rewrite(struct device *device, const struct shader *shader, stru
 /* The bytes of a specialization entry; NULL if they lie outside the data. */
 const void *shader_constant(const VkSpecializationInfo *info,
                             const VkSpecializationMapEntry *entry);
-
-/* ---- dump.c ---- */
-
-/* Saves the shader, what the driver got for it (NULL: nothing), and the command that does the same.
- * `params` is NULL if the settings ask for no rewrite. */
-void dump_shader(struct instance *instance, const char *id, const struct shader *shader,
-                 const vkrefit_rewrite_params *params, const void *sent, size_t sent_size);
 
 #endif

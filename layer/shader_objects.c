@@ -10,6 +10,7 @@ static VkResult prepare(struct call *call, VkShaderCreateInfoEXT *info)
     shader.stage = info->stage;
     shader.entry_point = info->pName;
     shader.specialization = info->pSpecializationInfo;
+    shader.may_be_saved = true;
     const struct rewritten *rewritten;
     VkResult result = call_rewrite(call, &shader, &rewritten);
     if (rewritten) {

@@ -30,6 +30,14 @@ vkrefit_add_test(layer_long_loops COMMAND test_long_loops.py DRIVERS lavapipe la
 vkrefit_test_program(has-doubles SOURCES has_doubles.c)
 vkrefit_add_test(layer_activation COMMAND test_activation.py ${CMAKE_COMMAND}
                  DRIVERS swiftshader swiftshader-system)
+set(memory_sources device_memory.c memory.c platform.c table.c)
+list(TRANSFORM memory_sources PREPEND ${PROJECT_SOURCE_DIR}/layer/)
+vkrefit_add_test(layer_device_memory SOURCES test_device_memory.c ${memory_sources}
+                 LIBRARIES vkrefit_static vkrefit_xxhash DRIVERS swiftshader lavapipe)
+target_include_directories(test_layer_device_memory PRIVATE ${PROJECT_SOURCE_DIR}/layer
+                           ${PROJECT_BINARY_DIR}/layer)
+add_dependencies(test_layer_device_memory VkLayer_vkrefit)
+vkrefit_test_shaders(test_layer_device_memory SOURCES shaders/by_address.comp ENV vulkan1.2)
 
 # On the recorder.
 vkrefit_add_test(layer_batches SOURCES test_batches.c LIBRARIES layer_support)
@@ -43,6 +51,7 @@ vkrefit_long_run(conformance layer_threads COMMAND test_layer_memory DRIVERS swi
 add_library(android_layer MODULE ${PROJECT_SOURCE_DIR}/layer/platform.c)
 target_link_libraries(android_layer PRIVATE vkrefit_layer_objects vkrefit_static)
 target_compile_definitions(android_layer PRIVATE __ANDROID__)
+target_link_options(android_layer PRIVATE ${VKREFIT_ANDROID_LINK_OPTIONS})
 target_include_directories(android_layer PRIVATE android)
 set_target_properties(android_layer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 vkrefit_add_test(layer_android SOURCES test_android.c LIBRARIES layer_support)

@@ -48,6 +48,7 @@ struct recorder_params {
     uint32_t api_versions[2]; /* the application's and the device's */
     VkDriverId driver_id;     /* of a device with AMD's vendor ID */
     bool only_core;           /* the instance lacks VK_KHR_get_physical_device_properties2 */
+    bool addresses;           /* the device has bufferDeviceAddress, and the extensions for it */
     const char *application;
     const void *instance_chain;
     const VkAllocationCallbacks *allocator;
@@ -64,6 +65,8 @@ typedef struct recorder {
     VkDevice device;
     bool has_chained_queries;
     VkPhysicalDeviceFeatures enabled;
+    bool enabled_addresses;
+    uint32_t enabled_extension_count;
     atomic_int modules; /* that exist */
     atomic_int modules_made;
     atomic_llong module_bytes; /* of the code of those that exist */

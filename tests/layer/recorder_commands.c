@@ -55,6 +55,18 @@ static void GetPhysicalDeviceFeatures(const recorder *r, VkPhysicalDeviceFeature
                                            .shaderInt64 = r->params.native};
 }
 
+static VkPhysicalDeviceBufferDeviceAddressFeatures *find_addresses(const void *chain)
+{
+    return (void *)find(chain, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BUFFER_DEVICE_ADDRESS_FEATURES);
+}
+
+static void GetPhysicalDeviceFeatures2(const recorder *r, VkPhysicalDeviceFeatures2 *all)
+{
+    GetPhysicalDeviceFeatures(r, &all->features);
+    if (find_addresses(all))
+        find_addresses(all)->bufferDeviceAddress = r->params.addresses;
+}
+
 static void GetPhysicalDeviceProperties(const recorder *r, VkPhysicalDeviceProperties *properties)
 {
     *properties = (VkPhysicalDeviceProperties){
@@ -82,13 +94,13 @@ static void GetPhysicalDeviceProperties2KHR(const recorder *r, VkPhysicalDeviceP
 static VkResult EnumerateDeviceExtensionProperties(const recorder *r, const char *layer,
                                                    uint32_t *count, VkExtensionProperties *output)
 {
-    static const VkExtensionProperties extensions[] = {{"VK_AMDX_shader_enqueue", 1},
-                                                       {"VK_KHR_swapchain", 1},
-                                                       {"VK_KHR_shader_atomic_int64", 1},
-                                                       {"VK_EXT_of_the_future", 1}};
-    *count = TEST_COUNT(extensions);
+    static const VkExtensionProperties extensions[] = {
+        {"VK_AMDX_shader_enqueue", 1},     {"VK_KHR_swapchain", 1},
+        {"VK_KHR_shader_atomic_int64", 1}, {"VK_EXT_of_the_future", 1},
+        {"VK_KHR_device_group", 1},        {"VK_KHR_buffer_device_address", 1}};
+    *count = TEST_COUNT(extensions) - (r->params.addresses ? 0 : 2);
     if (output)
-        memcpy(output, extensions, sizeof extensions);
+        memcpy(output, extensions, *count * sizeof *extensions);
     return VK_SUCCESS;
 }
 
@@ -100,6 +112,12 @@ static VkResult CreateDevice(recorder *r, const VkDeviceCreateInfo *info, const 
     assert_false(chained && info->pEnabledFeatures);
     if (chained || info->pEnabledFeatures)
         r->enabled = chained ? chained->features : *info->pEnabledFeatures;
+    const VkPhysicalDeviceBufferDeviceAddressFeatures *own = find_addresses(info->pNext);
+    const VkPhysicalDeviceVulkan12Features *core =
+        find(info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES);
+    assert_false(own && (core || find_addresses(own->pNext)));
+    r->enabled_addresses = own ? own->bufferDeviceAddress : core && core->bufferDeviceAddress;
+    r->enabled_extension_count = info->enabledExtensionCount;
     see_chain(info->pNext);
     if (!r->params.native && (r->enabled.shaderFloat64 || r->enabled.shaderInt64))
         return VK_ERROR_FEATURE_NOT_PRESENT;
@@ -342,6 +360,8 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL recorder_command(VkInstance instance, c
     } commands[] = {
         COMMAND(CreateInstance),
         COMMAND(GetPhysicalDeviceFeatures),
+        COMMAND(GetPhysicalDeviceFeatures2),
+        {"vkGetPhysicalDeviceFeatures2KHR", (PFN_vkVoidFunction)GetPhysicalDeviceFeatures2},
         COMMAND(GetPhysicalDeviceProperties),
         COMMAND(GetPhysicalDeviceProperties2),
         COMMAND(GetPhysicalDeviceProperties2KHR),

@@ -4,6 +4,7 @@
 
 #include <android/log.h>
 #include <dlfcn.h>
+#include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -72,11 +73,26 @@ static void properties_set_it_and_logcat_hears_it(void **state)
     assert_non_null(strstr(logcat, "fp64 exact"));
 }
 
+static void its_segments_fit_pages_of_16_kib(void **state)
+{
+    (void)state;
+    test_code file = test_load(ANDROID_LIBRARY);
+    const ElfW(Ehdr) *header = (const void *)file.words;
+    const ElfW(Phdr) *segments = (const void *)((const char *)header + header->e_phoff);
+    assert_int_not_equal(header->e_phnum, 0);
+    for (const ElfW(Phdr) *each = segments; each < segments + header->e_phnum; each++) {
+        assert_true(each->p_type != PT_LOAD || each->p_align >= 16384);
+        assert_true(each->p_type != PT_GNU_RELRO || (each->p_vaddr + each->p_memsz) % 16384 == 0);
+    }
+    free(file.words);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_loader_discovers_the_layer),
         cmocka_unit_test(properties_set_it_and_logcat_hears_it),
+        cmocka_unit_test(its_segments_fit_pages_of_16_kib),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

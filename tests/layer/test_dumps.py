@@ -24,7 +24,8 @@ CONSTANTS = {0: struct.pack("d", -1.5), 1: bytes(4), 2: struct.pack("q", -1 << 4
 class Dumps(unittest.TestCase):
     def test_the_command_gives_what_the_driver_got(self):
         for settings in ("", "precision=fast strip=true", "precision=f32 int64=force",
-                         "optimize=false", "fp64=auto", "fp64=auto optimize=false"):
+                         "optimize=false", "compact=always", "compact=never", "fp64=auto",
+                         "fp64=auto optimize=false"):
             with self.subTest(settings), tempfile.TemporaryDirectory() as scratch:
                 folder = Path(scratch, "not/made/yet")
                 with Device(f"{settings} dump_dir={folder}", validation="off") as device:

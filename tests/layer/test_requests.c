@@ -75,6 +75,51 @@ static void the_khr_extension_for_addresses_needs_a_device_that_has_it(void **st
     }
 }
 
+static void addresses_are_enabled_for_the_layers_own_memory(void **state)
+{
+    (void)state;
+    const VkPhysicalDeviceVulkan12Features core = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
+    const VkPhysicalDeviceBufferDeviceAddressFeatures own = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BUFFER_DEVICE_ADDRESS_FEATURES};
+    const VkDeviceGroupDeviceCreateInfo group = {VK_STRUCTURE_TYPE_DEVICE_GROUP_DEVICE_CREATE_INFO,
+                                                 .physicalDeviceCount = 2};
+    const struct {
+        uint32_t minor;
+        bool enabled;
+        uint32_t extension_count; /* that the driver gets */
+        const void *chain;
+        const char *extension;
+        struct recorder_params params;
+    } cases[] = {
+        {0, true, 2, .params.addresses = true},
+        {1, true, 1, .params.addresses = true},
+        {1, true, 1, READ_ONLY(own), "VK_KHR_buffer_device_address", {.addresses = true}},
+        {2, true, 0, .params.addresses = true},
+        {3, true, 0, READ_ONLY(core), .params.addresses = true},
+        {0, false, 0, .params = {.addresses = true, .only_core = true}},
+        {1, false, 0, .params.addresses = false},
+        {2, false, 0, .params.addresses = false},
+        {2, false, 1, NULL, "VK_EXT_buffer_device_address", {.addresses = true}},
+        {2, false, 0, &group, .params.addresses = true},
+        {2, false, 0, .params = {.addresses = true, .native = true}},
+        {2, false, 0, .params = {.addresses = true, .settings = "compact=never"}},
+    };
+    for (size_t i = 0; i < TEST_COUNT(cases); i++) {
+        struct recorder_params params = cases[i].params;
+        params.api_versions[0] = VK_MAKE_API_VERSION(0, 1, cases[i].minor, 0);
+        params.api_versions[1] = VK_API_VERSION_1_3;
+        TEST_VK(recorder_open_instance(&r, &params));
+        TEST_VK(recorder_open_device(
+            &r, (VkDeviceCreateInfo){.pNext = cases[i].chain,
+                                     .enabledExtensionCount = cases[i].extension != NULL,
+                                     .ppEnabledExtensionNames = &cases[i].extension}));
+        assert_int_equal(r.enabled_addresses, cases[i].enabled);
+        assert_int_equal(r.enabled_extension_count, cases[i].extension_count);
+        recorder_close(&r);
+    }
+}
+
 static void unknown_structures_arrive_from_either_side(void **state)
 {
     (void)state;
@@ -287,6 +332,7 @@ static void saved_shaders_are_tied_to_the_settings(void **state)
         {.settings = "precision=f32"},
         {.settings = "shader_precision=0123456789abcdef=f32"},
         {.settings = "shader_precision=0123456789abcdef=fast"},
+        {.settings = "compact=always"},
         {.settings = "int64=off"},
         {.settings = "strip=true"},
         {.settings = "optimize=false"},
@@ -323,6 +369,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(core_features_are_translated),
         cmocka_unit_test(the_khr_extension_for_addresses_needs_a_device_that_has_it),
+        cmocka_unit_test(addresses_are_enabled_for_the_layers_own_memory),
         cmocka_unit_test(unknown_structures_arrive_from_either_side),
         cmocka_unit_test(uncovered_extensions_are_hidden_while_emulating),
         cmocka_unit_test(withheld_features_are_refused),

@@ -41,6 +41,7 @@ class ShaderPrecision(unittest.TestCase):
         lines = re.findall(r"rewrote (\w+) .*, fp64 (\w+).* \[shader (\w+)\]", device.log())
         self.assertEqual([line[1:] for line in lines],
                          [("exact", named), ("exact", named), ("f32", hash_of(NEGATED))])
+        self.assertRegex(device.log(), r"fp64 exact; \d+ after inlining: \d+ in main")
         for rewrite, precision, shader in lines:
             self.assertRegex((dumps / f"{rewrite}.sh").read_text(),
                              f"# shader {shader}\n(?s:.*) --fp64 {precision} ")
