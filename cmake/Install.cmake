@@ -18,7 +18,7 @@ write_basic_package_version_file(package/vkrefit-config-version.cmake
                                  COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/package/vkrefit-config.cmake
               ${PROJECT_BINARY_DIR}/package/vkrefit-config-version.cmake
-              cmake/Bundle.cmake cmake/CopyLayer.cmake
+              cmake/Bake.cmake cmake/Bundle.cmake cmake/CopyLayer.cmake cmake/ListWords.cmake
         DESTINATION ${package_folder})
 
 file(RELATIVE_PATH include_folder ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})

@@ -6,6 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A device that has this must be created with it. Only the beta header has a name for it. */
+#define PORTABILITY_SUBSET "VK_KHR_portability_subset"
+
 void die(const char *format, ...)
 {
     va_list args;
@@ -74,15 +77,51 @@ static void choose_device(gpu *gpu)
         die("the device has no queue for graphics and compute");
 }
 
+/* Asks the device, or the instance if that is null. */
+static bool has_extension(VkPhysicalDevice physical, const char *name)
+{
+    static VkExtensionProperties all[1024];
+    uint32_t count = sizeof all / sizeof *all;
+    CHECK(physical ? vkEnumerateDeviceExtensionProperties(physical, NULL, &count, all)
+                   : vkEnumerateInstanceExtensionProperties(NULL, &count, all));
+    while (count && strcmp(all[count - 1].extensionName, name) != 0)
+        count--;
+    return count != 0;
+}
+
+/* The loader hides a driver such as MoltenVK from a program that does not ask for its kind. */
+static void create_instance(gpu *gpu, const char *const *surface_extensions, uint32_t count)
+{
+    const char *names[16];
+    if (count + 2 > sizeof names / sizeof *names)
+        die("the window system needs too many extensions");
+    VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                 .ppEnabledExtensionNames = names};
+    for (uint32_t i = 0; i < count; i++)
+        names[info.enabledExtensionCount++] = surface_extensions[i];
+    if (has_extension(NULL, VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME)) {
+        names[info.enabledExtensionCount++] = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
+        info.flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
+    }
+    /* The portability subset depends on this one. */
+    if (has_extension(NULL, VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME))
+        names[info.enabledExtensionCount++] =
+            VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME;
+    CHECK(vkCreateInstance(&info, NULL, &gpu->instance));
+}
+
 gpu gpu_open(const char *const *surface_extensions, uint32_t extension_count)
 {
     gpu gpu = {0};
-    const VkInstanceCreateInfo instance = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-                                           .enabledExtensionCount = extension_count,
-                                           .ppEnabledExtensionNames = surface_extensions};
-    CHECK(vkCreateInstance(&instance, NULL, &gpu.instance));
+    create_instance(&gpu, surface_extensions, extension_count);
     choose_device(&gpu);
 
+    const char *names[2];
+    uint32_t count = 0;
+    if (extension_count)
+        names[count++] = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
+    if (has_extension(gpu.physical, PORTABILITY_SUBSET))
+        names[count++] = PORTABILITY_SUBSET;
     const VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                            .queueFamilyIndex = gpu.family,
                                            .queueCount = 1,
@@ -91,8 +130,8 @@ gpu gpu_open(const char *const *surface_extensions, uint32_t extension_count)
         .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
         .queueCreateInfoCount = 1,
         .pQueueCreateInfos = &queue,
-        .enabledExtensionCount = extension_count ? 1 : 0,
-        .ppEnabledExtensionNames = (const char *[]){VK_KHR_SWAPCHAIN_EXTENSION_NAME},
+        .enabledExtensionCount = count,
+        .ppEnabledExtensionNames = names,
         .pEnabledFeatures = &(VkPhysicalDeviceFeatures){.shaderFloat64 = VK_TRUE},
     };
     CHECK(vkCreateDevice(gpu.physical, &device, NULL, &gpu.device));

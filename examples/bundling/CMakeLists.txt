@@ -19,7 +19,7 @@ add_custom_command(
             ${CMAKE_CURRENT_SOURCE_DIR}/third.comp -o third.h
     DEPENDS third.comp
     VERBATIM)
-add_executable(bundled main.c bundled_layer.c third.h)
+add_executable(bundled main.c bundled_layer.c divide.c third.h)
 target_include_directories(bundled PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(bundled PRIVATE Vulkan::Vulkan)
 install(TARGETS bundled DESTINATION bin)
