@@ -31,13 +31,6 @@ VkResult pipeline_set_flags(struct call *call, void *info, VkPipelineCreateFlags
     return VK_SUCCESS;
 }
 
-bool pipeline_is_binary(const void *info)
-{
-    const VkPipelineBinaryInfoKHR *binaries =
-        chain_find(info, VK_STRUCTURE_TYPE_PIPELINE_BINARY_INFO_KHR);
-    return binaries && binaries->binaryCount;
-}
-
 /* An error outranks VK_PIPELINE_COMPILE_REQUIRED, which outranks success. */
 static VkResult worse(VkResult first, VkResult second)
 {

@@ -29,9 +29,6 @@ extern const struct pipeline_family compute_family, graphics_family, ray_tracing
 VkPipelineCreateFlags pipeline_flags(const void *info);
 VkResult pipeline_set_flags(struct call *call, void *info, VkPipelineCreateFlags flags, bool set);
 
-/* Whether it is made from pipeline binaries, so that its shaders are ignored. */
-bool pipeline_is_binary(const void *info);
-
 struct batch {
     /* What to give the driver: the pipelines that did not fail in the layer. */
     uint32_t count;

@@ -149,8 +149,29 @@ static bool find_code(struct device *device, const VkPipelineShaderStageCreateIn
     return info != NULL;
 }
 
-VkResult call_prepare_stage(struct call *call, VkPipelineShaderStageCreateInfo *stage)
+/* Vulkan says that code beside binaries is ignored, but validation reads it all the same, and
+ * would find a placeholder or doubles. */
+static VkResult hide_code(struct call *call, VkPipelineShaderStageCreateInfo *stage)
 {
+    if (!call->device->plan.barred)
+        return VK_SUCCESS;
+    stage->module = VK_NULL_HANDLE;
+    return chain_remove(&call->scratch, &stage->pNext, INLINE_CODE) ? VK_SUCCESS
+                                                                    : VK_ERROR_OUT_OF_HOST_MEMORY;
+}
+
+static bool is_made_from_binaries(const void *pipeline_info)
+{
+    const VkPipelineBinaryInfoKHR *binaries =
+        chain_find(pipeline_info, VK_STRUCTURE_TYPE_PIPELINE_BINARY_INFO_KHR);
+    return binaries && binaries->binaryCount;
+}
+
+VkResult call_prepare_stage(struct call *call, const void *pipeline_info,
+                            VkPipelineShaderStageCreateInfo *stage)
+{
+    if (is_made_from_binaries(pipeline_info))
+        return hide_code(call, stage);
     struct shader shader = {0};
     if (!find_code(call->device, stage, &shader)) {
         /* An identifier names the original, which no cache of the driver has seen. */
@@ -180,7 +201,7 @@ VkResult call_prepare_stage(struct call *call, VkPipelineShaderStageCreateInfo *
     return shader_is_barred(call->device, shader.code, shader.size) ? result : VK_SUCCESS;
 }
 
-VkResult call_prepare_stages(struct call *call, uint32_t count,
+VkResult call_prepare_stages(struct call *call, const void *pipeline_info, uint32_t count,
                              const VkPipelineShaderStageCreateInfo **stages)
 {
     if (!count || !*stages)
@@ -192,6 +213,6 @@ VkResult call_prepare_stages(struct call *call, uint32_t count,
     *stages = copy;
     VkResult result = VK_SUCCESS;
     for (uint32_t i = 0; i < count && result == VK_SUCCESS; i++)
-        result = call_prepare_stage(call, &copy[i]);
+        result = call_prepare_stage(call, pipeline_info, &copy[i]);
     return result;
 }

@@ -32,12 +32,13 @@ struct shader call_inline_shader(const void *code, size_t size, const void *chai
 VkResult call_rewrite(struct call *call, const struct shader *shader,
                       const struct rewritten **rewritten);
 
-/* Changes a copy of a stage to what the driver should get. VK_PIPELINE_COMPILE_REQUIRED if it has
- * only an identifier. */
-VkResult call_prepare_stage(struct call *call, VkPipelineShaderStageCreateInfo *stage);
+/* Changes a copy of one of the pipeline's stages to what the driver should get.
+ * VK_PIPELINE_COMPILE_REQUIRED if it has only an identifier. */
+VkResult call_prepare_stage(struct call *call, const void *pipeline_info,
+                            VkPipelineShaderStageCreateInfo *stage);
 
 /* The same for a list, which it copies first. */
-VkResult call_prepare_stages(struct call *call, uint32_t count,
+VkResult call_prepare_stages(struct call *call, const void *pipeline_info, uint32_t count,
                              const VkPipelineShaderStageCreateInfo **stages);
 
 #endif

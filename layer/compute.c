@@ -3,7 +3,7 @@
 static VkResult prepare(struct call *call, void *copy)
 {
     VkComputePipelineCreateInfo *info = copy;
-    return pipeline_is_binary(info) ? VK_SUCCESS : call_prepare_stage(call, &info->stage);
+    return call_prepare_stage(call, info, &info->stage);
 }
 
 const struct pipeline_family compute_family = PIPELINE_FAMILY(VkComputePipelineCreateInfo, prepare);

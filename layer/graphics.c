@@ -59,7 +59,7 @@ static VkResult prepare_groups(struct call *call, VkGraphicsPipelineCreateInfo *
     groups[0].pVertexInputState = info->pVertexInputState;
     VkResult result = VK_SUCCESS;
     for (uint32_t i = 1; i < list->groupCount && result == VK_SUCCESS; i++) {
-        result = call_prepare_stages(call, groups[i].stageCount, &groups[i].pStages);
+        result = call_prepare_stages(call, info, groups[i].stageCount, &groups[i].pStages);
         if (result == VK_SUCCESS && vertex_input)
             result = vertex_input_prepare(call, &groups[i].pVertexInputState);
     }
@@ -73,9 +73,9 @@ static VkResult prepare(struct call *call, void *copy)
     bool vertex_input = reads_vertex_input_state(info, parts);
     VkResult result =
         vertex_input ? vertex_input_prepare(call, &info->pVertexInputState) : VK_SUCCESS;
-    if (result != VK_SUCCESS || !(parts & SHADER_PARTS) || pipeline_is_binary(info))
+    if (result != VK_SUCCESS || !(parts & SHADER_PARTS))
         return result;
-    result = call_prepare_stages(call, info->stageCount, &info->pStages);
+    result = call_prepare_stages(call, info, info->stageCount, &info->pStages);
     if (result == VK_SUCCESS && chain_find(info->pNext, SHADER_GROUPS))
         result = prepare_groups(call, info, vertex_input);
     return result;

@@ -3,8 +3,7 @@
 static VkResult prepare(struct call *call, void *copy)
 {
     VkRayTracingPipelineCreateInfoKHR *info = copy;
-    return pipeline_is_binary(info) ? VK_SUCCESS
-                                    : call_prepare_stages(call, info->stageCount, &info->pStages);
+    return call_prepare_stages(call, info, info->stageCount, &info->pStages);
 }
 
 const struct pipeline_family ray_tracing_family =
@@ -48,7 +47,7 @@ VKAPI_ATTR void VKAPI_CALL hook_DestroyDeferredOperationKHR(VkDevice handle,
 static VkResult prepare_nv(struct call *call, void *copy)
 {
     VkRayTracingPipelineCreateInfoNV *info = copy;
-    return call_prepare_stages(call, info->stageCount, &info->pStages);
+    return call_prepare_stages(call, info, info->stageCount, &info->pStages);
 }
 
 static const struct pipeline_family nv_family =

@@ -21,6 +21,8 @@ vkrefit_add_test(layer_paths SOURCES test_paths.c LIBRARIES layer_support
                  DRIVERS swiftshader lavapipe)
 vkrefit_add_test(layer_devices SOURCES test_devices.c LIBRARIES layer_support
                  DRIVERS swiftshader lavapipe swiftshader-system)
+vkrefit_add_test(layer_saved SOURCES test_saved.c LIBRARIES layer_support CURRENT
+                 DRIVERS apple adreno)
 vkrefit_add_test(layer_offers COMMAND test_offers.py ${VKREFIT_VULKAN_REGISTRY} CURRENT
                  DRIVERS swiftshader lavapipe)
 vkrefit_add_test(layer_dumps COMMAND test_dumps.py DRIVERS swiftshader lavapipe)

@@ -387,7 +387,7 @@ static void stages_beside_binaries_are_ignored(void **state)
         &(VkPipelineBinaryInfoKHR){VK_STRUCTURE_TYPE_PIPELINE_BINARY_INFO_KHR, .binaryCount = 1};
     VkPipeline pipeline;
     TEST_VK(recorder_compute(&r, 1, &info, &pipeline));
-    assert_true(seen.stages->specialized);
+    assert_true(seen.stages->specialized && !seen.stages->code);
 }
 
 static void chained_flags_count(void **state)

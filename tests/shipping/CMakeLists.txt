@@ -7,6 +7,7 @@ set(python env ${consumer} ${Python3_EXECUTABLE})
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
 
 vkrefit_add_test(abi COMMAND ${python} ${here}/test_abi.py)
+vkrefit_add_test(compatibility COMMAND ${python} ${here}/test_compatibility.py DRIVERS swiftshader)
 if(VKREFIT_INSTALL AND VKREFIT_BUILD_SAMPLES)
     vkrefit_add_test(install COMMAND ${python} ${here}/test_install.py DRIVERS swiftshader)
     vkrefit_long_run(conformance packages COMMAND test_packages.py DRIVERS swiftshader-system)

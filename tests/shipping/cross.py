@@ -19,6 +19,7 @@ OPTION_SETS = [
     "--fp64=exact --int64=exact", "--fp64=fast", "--fp64=f32"]
 # Suites that reach the core through the tool on PATH. Its output runs on this machine's driver.
 SUITES = ["cli/test_specs.py Values", "cli/test_reflect.py Contents", "cli/test_rewrite.py Options",
+          "cli/test_inputs.py Folders Lists Reflect", "shipping/cross/test_paths.py",
           "robustness/test_malformed.py",
           *(f"passes/test_{topic}.py" for topic in
             ("specialization", "branches", "deduplication", "removal", "debug", "folding",
@@ -44,7 +45,7 @@ def runtime(platform):
     if not platform.startswith("windows"):
         yield
         return
-    os.environ.update(WINEPREFIX=tempfile.mkdtemp(), WINEDEBUG="-all", DISPLAY="",
+    os.environ.update(WINEPREFIX=tempfile.mkdtemp(), WINEDEBUG="-all", DISPLAY="", LC_ALL="C.UTF-8",
                       WINEDLLOVERRIDES="mscoree,mshtml=;winemenubuilder.exe=")
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "check": True}
     subprocess.run(["wineserver", "--persistent"], **quiet)
@@ -104,6 +105,7 @@ def run_suites(launchers):
     for suite in SUITES:
         script, *cases = suite.split()
         env = {"PATH": f"{launchers}:{os.environ['PATH']}",
+               "TEST_LAYER": str(next(launchers.parent.glob("vkrefit/*/*VkLayer_vkrefit.[ds]*"))),
                "TEST_BINARY_DIR": str((BUILD_DIR / "tests" / script).parent),
                "TEST_SOURCE_DIR": str((ROOT / "tests" / script).parent)}
         text = call(sys.executable, ROOT / "tests" / script, *cases, env=env, timeout=1800)

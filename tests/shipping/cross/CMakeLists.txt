@@ -16,9 +16,18 @@ target_link_libraries(test_api PRIVATE vkrefit::shared Threads::Threads)
 target_link_options(test_api PRIVATE $<$<PLATFORM_ID:Windows>:-static>)
 set_target_properties(test_api PROPERTIES RUNTIME_OUTPUT_DIRECTORY vkrefit/bin)
 
+add_executable(layer_host layer_host.c)
+target_include_directories(layer_host SYSTEM PRIVATE ${CMAKE_BINARY_DIR}/vkrefit/layer/include)
+target_link_libraries(layer_host PRIVATE ${CMAKE_DL_LIBS})
+set_target_properties(layer_host PROPERTIES RUNTIME_OUTPUT_DIRECTORY vkrefit/bin)
+
+# Not linked, for want of a Vulkan loader.
+add_library(bundled_layer OBJECT ../../../examples/bundling/bundled_layer.c)
+target_compile_options(bundled_layer PRIVATE -Wall -Wextra -Werror)
+
 # Scripts that start each program as if it were native.
 list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
-foreach(program vkrefit test_api)
+foreach(program vkrefit test_api layer_host)
     file(GENERATE OUTPUT launchers/${program}
          CONTENT "#!/bin/sh\nexec ${emulator} '$<TARGET_FILE:${program}>' \"$@\"\n"
          FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
