@@ -2,8 +2,8 @@
 
 /* Each is the highest bit of its enumeration. */
 enum {
-    LAST_FLAG = VKREFIT_REWRITE_MEASURE,
-    LAST_WEAKNESS = VKREFIT_BAD_AT_NO_CONTRACTION,
+    LAST_FLAG = VKREFIT_REWRITE_LAST_SPECIALIZATION,
+    LAST_WEAKNESS = VKREFIT_BAD_AT_DIVERGENT_EXITS,
 };
 
 static void read_target(vkr_arena *arena, vkr_request *request)

@@ -1,38 +1,51 @@
 /* The stages of a rewrite, and the public functions that run them. */
 #include "lower/lower.h"
-#include "module/builder.h"
-#include "module/order.h"
 #include "output.h"
 #include "passes/optimize.h"
+#include "reshape/reshape.h"
 #include "stage.h"
 
-static vkr_optimize_options optimize_options(const vkr_rewrite *rewrite)
-{
-    const vkr_request *request = rewrite->request;
-    bool optimizes = !vkr_asks_for(request, VKREFIT_REWRITE_NO_OPTIMIZE);
-    return (vkr_optimize_options){
-        .entry_point = request->params.entry_point,
-        .stages = request->params.stages,
-        .specialization = request->params.specialization,
-        .lowered = request->unwanted,
-        .keep_specs = !optimizes || vkr_asks_for(request, VKREFIT_REWRITE_KEEP_SPECS),
-        .fold = optimizes,
-        .prune = optimizes || (rewrite->module->ir.features & request->unwanted),
-        .strip = vkr_asks_for(request, VKREFIT_REWRITE_STRIP),
-        .consumes = rewrite->owns_module,
-        .no_new_unrolling = (request->target.weaknesses & VKREFIT_BAD_AT_UNROLLING) != 0,
-    };
-}
+/* ---- The stages ---- */
 
 static void optimize(vkr_rewrite *rewrite, vkr_ir *source, vkr_ir *out)
 {
-    vkr_optimize_options options = optimize_options(rewrite);
-    if (source) {
-        options.specialization = NULL;
-        options.keep_specs = options.consumes = true;
-    }
-    vkr_optimize(rewrite->arena, source ? vkr_analyze(source) : rewrite->module->analysis, &options,
-                 out);
+    const vkr_request *request = rewrite->request;
+    const bool optimizes = !vkr_asks_for(request, VKREFIT_REWRITE_NO_OPTIMIZE);
+    const vkr_optimize_options options = {
+        .entry_point = request->params.entry_point,
+        .stages = request->params.stages,
+        .specialization = source ? NULL : request->params.specialization,
+        .lowered = request->unwanted,
+        .rounds_doubles = request->params.fp64 > VKREFIT_FP64_EXACT,
+        .keep_specs = source || !optimizes || vkr_asks_for(request, VKREFIT_REWRITE_KEEP_SPECS),
+        .is_last_specialization = vkr_asks_for(request, VKREFIT_REWRITE_LAST_SPECIALIZATION),
+        .fold = optimizes,
+        .prune = optimizes || (rewrite->module->ir.features & request->unwanted),
+        .strip = vkr_asks_for(request, VKREFIT_REWRITE_STRIP),
+        .consumes = source || rewrite->code,
+        .no_new_unrolling = (request->target.weaknesses & VKREFIT_BAD_AT_UNROLLING) != 0,
+    };
+    const vkr_analysis *analysis = source ? vkr_analyze(source) : rewrite->module->analysis;
+    rewrite->has_more_to_fold = vkr_optimize(rewrite->arena, analysis, &options, out);
+}
+
+static void specialize_calls(vkr_rewrite *rewrite, vkr_ir *source, vkr_ir *out)
+{
+    enum {
+        FREE_GROWTH = 2000
+    };
+    const uint32_t given = rewrite->module->ir.parsed_count;
+    rewrite->has_more_to_fold = vkr_specialize_calls(source, out, given + given / 2 + FREE_GROWTH);
+}
+
+static void promote(vkr_rewrite *rewrite, vkr_ir *source, vkr_ir *out)
+{
+    vkr_promote_locals(source, out, rewrite->request->unwanted | VKREFIT_FEATURE_FLOAT64);
+}
+
+static void thaw(vkr_rewrite *rewrite, vkr_ir *source, vkr_ir *out)
+{
+    vkr_thaw_constants(source, out, rewrite->lowered);
 }
 
 static void lower(vkr_rewrite *rewrite, vkr_ir *source, vkr_ir *out)
@@ -43,11 +56,7 @@ static void lower(vkr_rewrite *rewrite, vkr_ir *source, vkr_ir *out)
         .int64 = rewrite->lowered & VKREFIT_FEATURE_INT64 ? params->int64 : VKREFIT_INT64_KEEP,
         .target = &rewrite->request->target,
     };
-    vkr_clone(rewrite->arena, source, out);
     vkr_lower(source, out, &options);
-    vkr_drop_removed(out);
-    vkr_sort_globals(out);
-    vkr_put_trailers_last(out);
 }
 
 /* A lowering cannot take every valid module, and leaves the instruction that it could not take. */
@@ -59,26 +68,85 @@ static void clean_up(vkr_rewrite *rewrite, vkr_ir *source, vkr_ir *out)
         vkr_fail_at(out, survivor.at, VKREFIT_ERROR_UNSUPPORTED, "%s", survivor.what);
 }
 
-static const vkr_stage specializing = {"specialize", optimize,
-                                       .leaves = VKR_WIDE_CONSTANTS_ARE_FROZEN};
-static const vkr_stage lowering = {"lower", lower, .assumes = VKR_WIDE_CONSTANTS_ARE_FROZEN};
+static void latch(vkr_rewrite *rewrite, vkr_ir *source, vkr_ir *out)
+{
+    (void)rewrite;
+    vkr_latch_loop_inputs(source, out);
+}
+
+static const vkr_stage specializing = {"specialize", optimize, .edits_clone = false};
+static const vkr_stage specializing_calls = {"calls", specialize_calls, .edits_clone = true};
+static const vkr_stage promoting = {"promote", promote, .edits_clone = true};
+static const vkr_stage folding = {"fold", optimize, .edits_clone = false};
+static const vkr_stage thawing = {"thaw", thaw, .edits_clone = true,
+                                  .leaves = VKR_WIDE_CONSTANTS_ARE_FROZEN};
+static const vkr_stage lowering = {"lower", lower, .edits_clone = true,
+                                   .assumes = VKR_WIDE_CONSTANTS_ARE_FROZEN};
 static const vkr_stage cleaning_up = {"clean-up", clean_up, .leaves = VKR_TYPES_ARE_NARROW};
+static const vkr_stage latching = {"latch", latch, .edits_clone = true};
+
+/* ---- Their order ---- */
+
+/* Those of `wanted` that the module still has. */
+static uint32_t remaining_features(const vkr_rewrite *rewrite, uint32_t wanted)
+{
+    return rewrite->module->ir.features & wanted ? vkr_features_of_types(&rewrite->ir) & wanted : 0;
+}
+
+/* A driver does this itself, but only after we have emulated what it would have dropped. So it is
+ * done for modules with doubles or lowered types, and for a flag that may prune a callee. Each
+ * round carries constants one call deeper, and holds memory until the rewrite ends. */
+static void carry_constants(vkr_rewrite *rewrite)
+{
+    enum {
+        MAX_ROUNDS = 6,
+        MAX_INSTRUCTIONS_IN_ALL = 1 << 19,
+    };
+    const bool has_wide =
+        remaining_features(rewrite, rewrite->request->unwanted | VKREFIT_FEATURE_FLOAT64) != 0;
+    if (!(has_wide || rewrite->has_more_to_fold) ||
+        vkr_asks_for(rewrite->request, VKREFIT_REWRITE_NO_OPTIMIZE))
+        return;
+    const uint32_t affordable = MAX_INSTRUCTIONS_IN_ALL / rewrite->module->ir.parsed_count;
+    for (uint32_t round = 0; round < MAX_ROUNDS && round < affordable; round++) {
+        vkr_run_stage(rewrite, &specializing_calls);
+        if (round > 0 && !rewrite->has_more_to_fold)
+            return;
+        if (has_wide)
+            vkr_run_stage(rewrite, &promoting);
+        vkr_run_stage(rewrite, &folding);
+        if (rewrite->ir.function_count == 1 || !(has_wide || rewrite->has_more_to_fold))
+            return;
+    }
+}
+
+static bool has_loops(const vkr_ir *ir)
+{
+    VKR_EACH_ID (id, ir->sections[VKR_BODY])
+        if (vkr_op(ir, id) == SpvOpLoopMerge)
+            return true;
+    return false;
+}
 
 static void run_stages(vkr_rewrite *rewrite)
 {
-    const uint32_t declared = rewrite->module->ir.features & rewrite->request->unwanted;
+    const vkr_request *request = rewrite->request;
     vkr_run_stage(rewrite, &specializing);
-    rewrite->lowered =
-        declared ? vkr_features_of_types(&rewrite->ir) & rewrite->request->unwanted : 0;
-    if (!rewrite->lowered) {
-        if (vkr_asks_for(rewrite->request, VKREFIT_REWRITE_MEASURE))
-            rewrite->cost = vkr_report_cost(&rewrite->ir);
-        return;
+    carry_constants(rewrite);
+    rewrite->lowered = remaining_features(rewrite, request->unwanted);
+    if (rewrite->lowered) {
+        if (vkr_find_broken_property(&rewrite->ir, thawing.leaves, rewrite->lowered).what)
+            vkr_run_stage(rewrite, &thawing);
+        vkr_run_stage(rewrite, &lowering);
+        vkr_run_stage(rewrite, &cleaning_up);
     }
-    vkr_run_stage(rewrite, &lowering);
-    vkr_run_stage(rewrite, &cleaning_up);
-    rewrite->cost = vkr_report_cost(&rewrite->ir);
-    vkr_verify_result(rewrite);
+    if (rewrite->lowered || vkr_asks_for(request, VKREFIT_REWRITE_MEASURE))
+        rewrite->cost = vkr_report_cost(&rewrite->ir);
+    if ((request->target.weaknesses & VKREFIT_BAD_AT_DIVERGENT_EXITS) && has_loops(&rewrite->ir))
+        vkr_run_stage(rewrite, &latching);
+    /* The optimizer alone has the check that emitting makes, as its speed matters most. */
+    if (rewrite->last_stage != &specializing)
+        vkr_verify_result(rewrite);
 }
 
 /* ---- The public functions ---- */
@@ -101,7 +169,7 @@ static bool asks_for_no_change(const vkr_request *request)
            !(params->specialization && params->specialization->entry_count);
 }
 
-static vkrefit_output *rewritten(vkr_arena *arena, const job *work, bool is_only_reader)
+static vkrefit_output *rewritten(vkr_arena *arena, const job *work)
 {
     const vkr_request *request = &work->request;
     const vkr_ir *input = &work->module->ir;
@@ -111,9 +179,7 @@ static vkrefit_output *rewritten(vkr_arena *arena, const job *work, bool is_only
     if (input->opaque || (!must_lower && asks_for_no_change(request)))
         return vkr_output_of_input(arena, input);
 
-    bool may_verify = must_lower || vkr_asks_for(request, VKREFIT_REWRITE_VERIFY);
-    vkr_rewrite rewrite = {arena, request, work->module,
-                           .owns_module = is_only_reader && !may_verify};
+    vkr_rewrite rewrite = {arena, request, work->module, work->code, .code_size = work->code_size};
     run_stages(&rewrite);
 
     vkr_numbering numbering = vkr_number(&rewrite.ir);
@@ -133,7 +199,7 @@ static void rewrite_module(vkr_arena *arena, void *argument)
     vkr_read_request(arena, work->given, &work->request);
     const vkr_arena *source = &work->module->arena;
     vkr_arena_open(arena, work->request.params.allocator, source, source->footprint);
-    work->output = rewritten(arena, work, false);
+    work->output = rewritten(arena, work);
 }
 
 static void rewrite_code(vkr_arena *arena, void *argument)
@@ -142,7 +208,7 @@ static void rewrite_code(vkr_arena *arena, void *argument)
     vkr_read_request(arena, work->given, &work->request);
     vkr_arena_open(arena, work->request.params.allocator, NULL, 8 * work->code_size + 8192);
     work->module = vkr_make_module(arena, work->code, work->code_size);
-    work->output = rewritten(arena, work, true);
+    work->output = rewritten(arena, work);
 }
 
 static vkrefit_status run(void (*steps)(vkr_arena *, void *), job *work, vkrefit_output **output,

@@ -1,6 +1,8 @@
 #include "stage.h"
 
+#include "module/builder.h"
 #include "module/emit.h"
+#include "module/order.h"
 #include "module/parse.h"
 
 static const uint32_t *emit(const vkr_ir *ir, size_t *size)
@@ -42,15 +44,23 @@ static void check_properties(const vkr_rewrite *rewrite, const char *when, const
         blame(&rewrite->ir, when, stage, fault);
 }
 
+static bool input_seems_valid(const vkr_rewrite *rewrite)
+{
+    vkr_ir input = rewrite->module->ir;
+    input.arena = rewrite->arena;
+    if (rewrite->code)
+        vkr_parse(rewrite->arena, rewrite->code, rewrite->code_size, &input);
+    return !vkr_find_invalidity(&input).what;
+}
+
 /* Drivers accept some invalid modules, so a fault is ours only if the caller's module has none. */
 static void check_validity(const vkr_rewrite *rewrite, const vkr_stage *stage)
 {
     const bool hid_offsets = rewrite->arena->hides_offsets;
-    vkr_ir parsed, original = rewrite->module->ir;
-    original.arena = rewrite->arena;
+    vkr_ir parsed;
     parse_again(&rewrite->ir, &parsed);
     vkr_fault fault = vkr_find_invalidity(&parsed);
-    if (fault.what && !vkr_find_invalidity(&original).what)
+    if (fault.what && input_seems_valid(rewrite))
         blame(&parsed, "after", stage, fault);
     rewrite->arena->hides_offsets = hid_offsets;
 }
@@ -71,7 +81,13 @@ void vkr_run_stage(vkr_rewrite *rewrite, const vkr_stage *stage)
     vkr_ir source;
     if (rewrite->last_stage)
         parse_again(&rewrite->ir, &source);
+    if (stage->edits_clone) {
+        vkr_clone(rewrite->arena, &source, &rewrite->ir);
+        vkr_intern_globals(&rewrite->ir);
+    }
     stage->run(rewrite, rewrite->last_stage ? &source : NULL, &rewrite->ir);
+    if (stage->edits_clone)
+        vkr_put_in_order(&rewrite->ir);
     rewrite->last_stage = stage;
 
     if (observer->stage_ended) {

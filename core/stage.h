@@ -12,8 +12,12 @@ typedef struct vkr_rewrite {
     vkr_arena *arena;
     const vkr_request *request;
     const vkrefit_module *module; /* the caller's */
-    bool owns_module;             /* nothing else will read it, not even to verify */
-    uint32_t lowered;             /* the vkrefit_feature bits of the types that lowering met */
+    /* What it was just parsed from, if nothing else will see it: then the first stage uses it up.
+     */
+    const void *code;
+    size_t code_size;
+    bool has_more_to_fold; /* as far as the last stage can tell */
+    uint32_t lowered;      /* the vkrefit_feature bits of the types that lowering met */
     vkr_cost_report cost;
     uint64_t table_address;
     const struct vkr_stage *last_stage;
@@ -26,6 +30,8 @@ typedef struct vkr_stage {
     const char *name;
     /* `source` is NULL for the first stage, which reads the caller's module. */
     void (*run)(vkr_rewrite *rewrite, vkr_ir *source, vkr_ir *out);
+    /* `out` starts as a clone of `source` with interned globals, and is put in order afterwards. */
+    bool edits_clone;
     unsigned assumes, leaves; /* vkr_property bits, besides that */
 } vkr_stage;
 

@@ -37,13 +37,16 @@ static const row rows[] = {
     {TARGET("portable")},
 
     /* SwiftShader unrolls before it specializes, so frozen constants make it unroll far more than
-     * it would alone. Subzero, its code generator for x86, shifts one lane at a time. */
-    {TARGET("swiftshader", .weaknesses = VKREFIT_BAD_AT_UNROLLING | VKREFIT_BAD_AT_SHIFTS),
+     * it would alone. It runs a loop for all lanes until the last one leaves, and a load gives 0
+     * to those that have left. Subzero, its code generator for x86, shifts one lane at a time. */
+    {TARGET("swiftshader", .weaknesses = VKREFIT_BAD_AT_UNROLLING | VKREFIT_BAD_AT_DIVERGENT_EXITS |
+                                         VKREFIT_BAD_AT_SHIFTS),
      DRIVER_SWIFTSHADER, VENDOR_GOOGLE, "SwiftShader", .name_part = "(Subzero)"},
 
     /* Its other code generator shifts all lanes at once. */
-    {TARGET("swiftshader-llvm", .weaknesses = VKREFIT_BAD_AT_UNROLLING), DRIVER_SWIFTSHADER,
-     VENDOR_GOOGLE, "SwiftShader"},
+    {TARGET("swiftshader-llvm",
+            .weaknesses = VKREFIT_BAD_AT_UNROLLING | VKREFIT_BAD_AT_DIVERGENT_EXITS),
+     DRIVER_SWIFTSHADER, VENDOR_GOOGLE, "SwiftShader"},
 
     /* LLVM copies the arithmetic behind every value that outlives a barrier, for minutes. */
     {TARGET("lavapipe", .weaknesses = VKREFIT_BAD_AT_BARRIERS), DRIVER_LLVMPIPE, VENDOR_MESA,

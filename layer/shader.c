@@ -90,7 +90,8 @@ static void set_params(struct job *job)
         .struct_size = sizeof job->params,
         .entry_point = job->shader->entry_point,
         .stages = job->shader->stage,
-        .flags = (settings->optimize ? 0 : VKREFIT_REWRITE_NO_OPTIMIZE) |
+        .flags = VKREFIT_REWRITE_LAST_SPECIALIZATION |
+                 (settings->optimize ? 0 : VKREFIT_REWRITE_NO_OPTIMIZE) |
                  (settings->strip ? VKREFIT_REWRITE_STRIP : 0) |
                  (settings->dump_dir[0] ? VKREFIT_REWRITE_VERIFY : 0) |
                  (settings->log >= LEVEL_INFO ? VKREFIT_REWRITE_MEASURE : 0) |

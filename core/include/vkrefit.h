@@ -103,6 +103,9 @@ typedef enum vkrefit_weakness {
     VKREFIT_BAD_AT_LONG_LOOPS = 1 << 3,
     /* NoContraction, which makes an operation far slower. */
     VKREFIT_BAD_AT_NO_CONTRACTION = 1 << 4,
+    /* Loops that lanes leave at different times: it loses values that they computed inside. What
+     * such a loop reads goes through a variable that the driver's optimizer leaves alone. */
+    VKREFIT_BAD_AT_DIVERGENT_EXITS = 1 << 5,
 } vkrefit_weakness;
 
 /* What a device has, and what its compiler is bad at. All zero describes any conforming device.
@@ -174,6 +177,8 @@ typedef enum vkrefit_rewrite_flag {
     /* Check thoroughly what each stage leaves, and fail with VKREFIT_ERROR_INTERNAL at a fault. */
     VKREFIT_REWRITE_VERIFY = 1 << 8,
     VKREFIT_REWRITE_MEASURE = 1 << 9, /* give the output's cost even if nothing is emulated */
+    /* Nothing will specialize the output, so a constant may be frozen without a warning. */
+    VKREFIT_REWRITE_LAST_SPECIALIZATION = 1 << 10,
 } vkrefit_rewrite_flag;
 
 /* Whether emulated operations share one copy of their routine, so that the driver compiles less. */

@@ -1,6 +1,6 @@
 #include "lower/context.h"
 
-#include <string.h>
+#include "module/code.h"
 
 enum {
     SPIRV_1_5 = 0x10500
@@ -136,10 +136,7 @@ vkr_id vkrl_vector_type(vkrl_context *c, vkr_id component, uint32_t count)
 
 vkr_id vkrl_construct(vkrl_context *c, vkr_id type, const vkr_id *parts, uint32_t count)
 {
-    for (uint32_t i = 0; i < count; i++)
-        if (!vkr_is(c->out, parts[i], VKR_CONSTANT))
-            return vkr_add(c->out, VKR_BODY, SpvOpCompositeConstruct, type, parts, count);
-    return vkr_global(c->out, SpvOpConstantComposite, type, parts, count);
+    return vkr_construct(c->out, type, parts, count);
 }
 
 vkr_id vkrl_pair(vkrl_context *c, vkr_id low, vkr_id high)
@@ -156,23 +153,12 @@ vkr_id vkrl_word(vkrl_context *c, vkr_id bits, uint32_t index)
 
 vkr_id vkrl_bitcast(vkrl_context *c, vkr_id type, vkr_id value)
 {
-    return vkr_type_of(c->out, value) == type ? value : VKRL_EMIT(c, SpvOpBitcast, type, value);
+    return vkr_bitcast(c->out, type, value);
 }
 
 vkr_id vkrl_select(vkrl_context *c, vkr_id condition, vkr_id if_true, vkr_id if_false)
 {
-    if (if_true == if_false)
-        return if_true;
-    vkr_id type = vkr_type_of(c->out, if_true);
-    /* Before SPIR-V 1.4, a vector needs a condition for each component. */
-    if (vkr_op(c->out, type) == SpvOpTypeVector) {
-        const vkr_id conditions[] = {condition, condition, condition, condition};
-        uint32_t count = vkr_part_count(c->out, type);
-        if (count > VKR_COUNT_OF(conditions))
-            vkrl_unsupported(c, "a vector of more than 4 components");
-        condition = vkrl_construct(c, vkrl_vector_type(c, c->bool_type, count), conditions, count);
-    }
-    return VKRL_EMIT(c, SpvOpSelect, type, condition, if_true, if_false);
+    return vkr_select(c->out, condition, if_true, if_false);
 }
 
 vkr_id vkrl_equals(vkrl_context *c, vkr_id integer, uint32_t value)
@@ -191,17 +177,12 @@ vkr_id vkrl_same_bits(vkrl_context *c, vkr_id a, vkr_id b)
 
 vkr_id vkrl_temporary(vkrl_context *c, vkr_id type)
 {
-    vkr_id pointer_type = vkr_type_pointer(c->out, SpvStorageClassFunction, type);
-    vkr_id variable = vkr_reserve(c->out);
-    vkr_define(c->out, variable, SpvOpVariable, pointer_type, VKR_WORDS(SpvStorageClassFunction));
-    vkr_list_push(c->arena, &c->temporaries, variable);
-    return variable;
+    return vkr_local_variable(c->out, &c->temporaries, type);
 }
 
 void vkrl_begin_block(vkrl_context *c, vkr_id label)
 {
-    vkr_define(c->out, label, SpvOpLabel, 0, NULL, 0);
-    vkr_append(c->out, VKR_BODY, label);
+    vkr_begin_block(c->out, label);
     c->label = label;
 }
 

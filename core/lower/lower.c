@@ -71,6 +71,9 @@ static void lower_globals(vkrl_context *c)
     const vkr_list globals = c->source->sections[VKR_GLOBALS];
     VKR_EACH_ID (id, globals) {
         c->at = id;
+        if (vkr_op(c->source, id) == (SpvOp)VKR_OP_TYPE_VECTOR_ID &&
+            vkrl_is_wide(c, vkr_operand(c->source, id, 2)))
+            vkrl_unsupported(c, "a cooperative or long vector of a 64-bit type");
         if (vkrl_has_wide_type(c, id))
             vkrl_lower_constant(c, id);
         else if (vkr_op(c->source, id) == SpvOpSpecConstantOp &&
@@ -102,21 +105,8 @@ static bool has_workgroup_blocks(const vkrl_context *c)
     return false;
 }
 
-/* Many instructions have been replaced, and types merged, without their names and decorations. */
-static void drop_stray_notes(vkr_ir *out)
-{
-    bool *is_present = VKR_NEW(out->arena, bool, out->count);
-    for (int section = 0; section < VKR_SECTION_COUNT; section++)
-        VKR_EACH_ID (id, out->sections[section])
-            is_present[id] = out->alias[id] == id;
-    for (vkr_id id = 1; id < out->count; id++)
-        while (!is_present[id] && !vkr_is(out, id, VKR_NOTE) && out->notes[id])
-            vkr_remove(out, out->notes[id]);
-}
-
 static void start(vkrl_context *c)
 {
-    vkr_intern_globals(c->out);
     c->arithmetic = vkr_arithmetic_create(c->out, c->options);
     c->entries = VKR_NEW(c->arena, vkrl_entry, c->source->count);
     for (vkr_id id = 0; id < c->source->count; id++)
@@ -146,5 +136,4 @@ void vkr_lower(const vkr_ir *source, vkr_ir *out, const vkr_lower_options *optio
     vkrl_update_entry_points(c);
     vkrl_lower_functions(c);
     vkr_arithmetic_link(c->arithmetic);
-    drop_stray_notes(out);
 }

@@ -12,8 +12,8 @@ typedef struct vkr_lower_options {
     bool uses_few_kinds;
 } vkr_lower_options;
 
-/* Makes `out`, a clone of `source`, into a module whose code, variables and entry points do not
- * refer to the lowered types, and fills its VKR_BODY.
+/* Makes `out`, a clone of `source` with interned globals, into a module whose code, variables and
+ * entry points do not refer to the lowered types, and fills its VKR_BODY.
  *
  * `source` is specialized, swept and deduplicated: no specialization constant has a lowered type
  * or sizes an array that holds one. `out` is optimized afterwards, which forwards local variables,

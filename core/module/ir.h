@@ -146,6 +146,12 @@ static inline SpvOp vkr_op(const vkr_ir *ir, vkr_id id)
     return (SpvOp)ir->insts[id].op;
 }
 
+/* Also of a parsed module. */
+static inline vkr_id vkr_alias_of(const vkr_ir *ir, vkr_id id)
+{
+    return ir->alias ? ir->alias[id] : id;
+}
+
 static inline bool vkr_is(const vkr_ir *ir, vkr_id id, unsigned any_of_flags)
 {
     return (ir->insts[id].flags & any_of_flags) != 0;
@@ -259,6 +265,9 @@ _Noreturn void vkr_fail_at(const vkr_ir *ir, vkr_id id, vkrefit_status status, c
 
 /* The string that starts at word `index`, which the grammar must say is one. */
 const char *vkr_string(const vkr_ir *ir, vkr_id id, uint32_t index);
+
+/* The OpName of `id`, or "". */
+const char *vkr_name_of(const vkr_ir *ir, vkr_id id);
 
 #define VKR_NO_MEMBER UINT32_MAX
 

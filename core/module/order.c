@@ -16,6 +16,7 @@ typedef struct sorter {
     vkr_ir *ir;
     uint8_t *state;
     bool *is_declared;
+    bool notes_take_ids;
     vkr_list sorted, stack;
 } sorter;
 
@@ -47,9 +48,25 @@ static inline void put(sorter *s, vkr_id id)
     vkr_list_push(s->ir->arena, &s->sorted, id);
 }
 
+/* A constant that a decoration takes, such as an offset, must come before what it decorates. */
+static void push_constants_of_notes(sorter *s, vkr_id id)
+{
+    const vkr_ir *ir = s->ir;
+    VKR_EACH_NOTE (note, ir, id) {
+        VKR_EACH_ID_OPERAND (at, ir, note) {
+            vkr_id operand = ir->alias[at.id];
+            if (s->state[operand] == WAITING &&
+                vkr_is(ir, operand, VKR_CONSTANT | VKR_SPEC_CONSTANT))
+                vkr_list_push(ir->arena, &s->stack, operand);
+        }
+    }
+}
+
 static void push_operands(sorter *s, vkr_id id)
 {
     vkr_ir *ir = s->ir;
+    if (s->notes_take_ids)
+        push_constants_of_notes(s, id);
     bool refers_forward = vkr_op(ir, id) == (SpvOp)VKR_OP_EXT_INST_WITH_FORWARD_REFS;
     VKR_EACH_ID_OPERAND (at, ir, id) {
         vkr_id operand = ir->alias[at.id];
@@ -90,13 +107,15 @@ void vkr_sort_globals(vkr_ir *ir)
     vkr_list_reserve(ir->arena, &s.sorted, globals->count);
     VKR_EACH_ID (id, *globals)
         s.state[id] = ir->alias[id] == id ? WAITING : PLACED;
+    VKR_EACH_ID (note, ir->sections[VKR_DECORATIONS])
+        s.notes_take_ids |= ir->insts[note].id_mask > VKR_FIRST_WORD;
     /* A workgroup's size must precede the cooperative matrices that span one. */
     VKR_EACH_ID (mode, ir->sections[VKR_EXECUTION_MODES])
         if (vkr_word(ir, mode, 2) == SpvExecutionModeLocalSizeId)
             VKR_EACH_ID_OPERAND (at, ir, mode)
                 place(&s, ir->alias[at.id]);
     VKR_EACH_ID (id, *globals) {
-        bool must_wait = false;
+        bool must_wait = s.notes_take_ids;
         VKR_EACH_ID_OPERAND (at, ir, id)
             must_wait |= s.state[ir->alias[at.id]] == WAITING;
         if (must_wait)
@@ -119,7 +138,19 @@ void vkr_put_trailers_last(vkr_ir *ir)
     globals->count = kept;
 }
 
-void vkr_drop_removed(vkr_ir *ir)
+/* A stage replaces instructions, and merges types, without their names and decorations. */
+static void drop_stray_notes(vkr_ir *ir)
+{
+    bool *is_present = VKR_NEW(ir->arena, bool, ir->count);
+    for (int section = 0; section < VKR_SECTION_COUNT; section++)
+        VKR_EACH_ID (id, ir->sections[section])
+            is_present[id] = ir->alias[id] == id;
+    for (vkr_id id = 1; id < ir->count; id++)
+        while (!is_present[id] && !vkr_is(ir, id, VKR_NOTE) && ir->notes[id])
+            vkr_remove(ir, ir->notes[id]);
+}
+
+static void drop_removed(vkr_ir *ir)
 {
     for (vkr_list *list = ir->sections; list < ir->sections + VKR_SECTION_COUNT; list++) {
         uint32_t kept = 0;
@@ -128,4 +159,12 @@ void vkr_drop_removed(vkr_ir *ir)
                 list->items[kept++] = id;
         list->count = kept;
     }
+}
+
+void vkr_put_in_order(vkr_ir *ir)
+{
+    drop_stray_notes(ir);
+    drop_removed(ir);
+    vkr_sort_globals(ir);
+    vkr_put_trailers_last(ir);
 }

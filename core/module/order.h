@@ -4,8 +4,9 @@
 
 #include "module/ir.h"
 
-/* Takes what vkr_remove left behind out of the sections. */
-void vkr_drop_removed(vkr_ir *ir);
+/* Takes out what vkr_remove left behind, and the notes of whatever is in no section. Then it does
+ * both of the following. */
+void vkr_put_in_order(vkr_ir *ir);
 
 /* Puts each global after those that it refers to, with a forward pointer wherever it must not. */
 void vkr_sort_globals(vkr_ir *ir);

@@ -4,7 +4,7 @@
 static bool involves_wide(const vkr_ir *ir, const bool *is_wide, vkr_id id)
 {
     VKR_EACH_ID_OPERAND (at, ir, id)
-        if (is_wide[ir->alias[at.id]])
+        if (is_wide[vkr_alias_of(ir, at.id)])
             return true;
     return false;
 }
@@ -13,25 +13,28 @@ static bool involves_wide(const vkr_ir *ir, const bool *is_wide, vkr_id id)
 static bool holds_wide(const vkr_ir *ir, const bool *is_wide, vkr_id global)
 {
     if (vkr_op(ir, global) == SpvOpTypeArray)
-        return is_wide[ir->alias[vkr_words(ir, global)[2]]];
+        return is_wide[vkr_alias_of(ir, vkr_words(ir, global)[2])];
     return vkr_is(ir, global, VKR_TYPE) ? involves_wide(ir, is_wide, global)
-                                        : is_wide[ir->alias[vkr_type_of(ir, global)]];
+                                        : is_wide[vkr_alias_of(ir, vkr_type_of(ir, global))];
 }
 
-static bool is_specializable(const vkr_ir *ir, vkr_id id)
+const bool *vkr_find_wide_globals(const vkr_ir *ir, uint32_t wide)
 {
-    vkr_id subject = vkr_op(ir, id) == SpvOpTypeArray ? ir->alias[vkr_words(ir, id)[3]] : id;
-    return vkr_is(ir, subject, VKR_SPEC_CONSTANT);
+    bool *is_wide = VKR_NEW(ir->arena, bool, ir->count);
+    VKR_EACH_ID (id, ir->sections[VKR_GLOBALS])
+        is_wide[id] = (vkr_feature_of_type(ir, id) & wide) || holds_wide(ir, is_wide, id);
+    return is_wide;
 }
 
 vkr_fault vkr_find_broken_property(const vkr_ir *ir, unsigned properties, uint32_t wide)
 {
-    bool *is_wide = VKR_NEW(ir->arena, bool, ir->count);
+    const bool *is_wide = vkr_find_wide_globals(ir, wide);
     vkr_id last_wide = 0;
     VKR_EACH_ID (id, ir->sections[VKR_GLOBALS]) {
-        is_wide[id] = (vkr_feature_of_type(ir, id) & wide) || holds_wide(ir, is_wide, id);
-        last_wide = is_wide[id] ? id : last_wide;
-        if ((properties & VKR_WIDE_CONSTANTS_ARE_FROZEN) && is_wide[id] && is_specializable(ir, id))
+        if (!is_wide[id])
+            continue;
+        last_wide = id;
+        if ((properties & VKR_WIDE_CONSTANTS_ARE_FROZEN) && vkr_is(ir, id, VKR_SPEC_CONSTANT))
             return (vkr_fault){"it is specializable, which a 64-bit type does not allow", id};
     }
     if (!last_wide || !(properties & VKR_TYPES_ARE_NARROW))

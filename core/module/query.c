@@ -40,6 +40,14 @@ const char *vkr_string(const vkr_ir *ir, vkr_id id, uint32_t index)
     return index < vkr_word_count(ir, id) ? (const char *)&vkr_words(ir, id)[index] : "";
 }
 
+const char *vkr_name_of(const vkr_ir *ir, vkr_id id)
+{
+    VKR_EACH_NOTE (note, ir, id)
+        if (vkr_op(ir, note) == SpvOpName)
+            return vkr_string(ir, note, 2);
+    return "";
+}
+
 /* The word that holds a note's decoration, or 0 if it is a name. */
 static uint32_t decoration_word(SpvOp op)
 {
@@ -94,7 +102,7 @@ uint32_t vkr_part_count(const vkr_ir *ir, vkr_id type)
     case SpvOpTypeMatrix:
         return words[3];
     case SpvOpTypeArray:
-        if (!vkr_scalar_bits(ir, ir->alias ? ir->alias[words[3]] : words[3], &length))
+        if (!vkr_scalar_bits(ir, vkr_alias_of(ir, words[3]), &length))
             return 0;
         return length <= UINT32_MAX ? (uint32_t)length : 0;
     case SpvOpTypeStruct:

@@ -34,8 +34,8 @@ static void check_operand(vkr_parser *p, vkr_id user, uint32_t index, vkr_id id,
     if (vkr_op(ir, id) == SpvOpFunction &&
         !vkr_is(ir, user, VKR_TYPE | VKR_CONSTANT | VKR_SPEC_CONSTANT))
         ir->insts[user].flags |= VKR_NAMES_FUNCTION;
-    else if (is_local && id < user && vkr_is(ir, id, VKR_DEBUG_INFO) && p->position[id])
-        vkr_give_up(p, "a function uses what stands between functions as ID", vkr_word(ir, id, 2));
+    else if (id < user && vkr_is(ir, id, VKR_DEBUG_INFO) && may_refer_forward(ir, user, index, id))
+        return; /* the analysis leaves out a remark that uses one from elsewhere */
     else if (id >= p->first_function && !is_own && (is_local || !vkr_is_extended(vkr_op(ir, id))))
         VKR_INVALID(p, user, "an operand belongs to another function");
     else if (id >= user && !may_refer_forward(ir, user, index, id))

@@ -194,7 +194,6 @@ bool vkr_read_structure(vkr_parser *p)
         vkr_list_push(ir->arena, &ir->sections[VKR_GLOBALS], id);
         if (!read_declaration(p, id))
             return false;
-        p->position[id] = true; /* tells it from what is inside a function */
     }
-    return !ir->opaque;
+    return true;
 }

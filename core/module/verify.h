@@ -8,7 +8,7 @@
 /* What a stage may assume or promise, beyond a valid module. "Wide" are the 64-bit types that are
  * being lowered, and the types that hold them. */
 typedef enum vkr_property {
-    /* No specialization constant is wide, or is the length of a wide array. */
+    /* No specialization constant is wide. */
     VKR_WIDE_CONSTANTS_ARE_FROZEN = 1 << 0,
     /* No wide type is declared. */
     VKR_TYPES_ARE_NARROW = 1 << 1,
@@ -24,5 +24,8 @@ vkr_fault vkr_find_invalidity(const vkr_ir *ir);
 /* Of a module that is ready to emit. `wide` has the vkrefit_feature bits of the types that are
  * being lowered. */
 vkr_fault vkr_find_broken_property(const vkr_ir *ir, unsigned properties, uint32_t wide);
+
+/* By ID: whether a global is a wide type, a pointer to one, or a value of either. */
+const bool *vkr_find_wide_globals(const vkr_ir *ir, uint32_t wide);
 
 #endif

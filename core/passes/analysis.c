@@ -19,7 +19,7 @@ enum {
 VKR_OUT_OF_LINE static unsigned settle(vkr_analysis *analysis, vkr_id id, unsigned of_operands)
 {
     vkr_ir *ir = &analysis->ir;
-    if (vkr_is(ir, id, VKR_SPEC_CONSTANT) ||
+    if (vkr_is(ir, id, VKR_SPEC_CONSTANT) || vkr_op(ir, id) == (SpvOp)VKR_OP_TYPE_VECTOR_ID ||
         (vkr_can_intern(ir, id) && (of_operands & IS_AFFECTED))) {
         vkr_list_push(ir->arena, &analysis->affected, id);
         return IS_AFFECTED;
@@ -53,7 +53,7 @@ static void intern_unaffected(vkr_analysis *analysis)
             VKR_EACH_ID_OPERAND (at, ir, id)
                 of_operands |= kinds[at.id];
         if (!of_operands && (inst->flags & (VKR_TYPE | VKR_CONSTANT)) && !ir->notes[id] &&
-            vkr_intern_if_new(ir->interned, inst, id))
+            inst->op != VKR_OP_TYPE_VECTOR_ID && vkr_intern_if_new(ir->interned, inst, id))
             continue;
         unsigned kind = settle(analysis, id, of_operands);
         if (kind) {
@@ -76,6 +76,26 @@ static void read_decorations(vkr_analysis *analysis)
     }
 }
 
+/* Remarks, which are non-semantic instructions, may stand between functions. Those go to the end of
+ * the module, as functions may be reordered. So a remark in a function cannot use one, nor one of
+ * them use a remark in a function, which may be pruned. Such a remark means nothing, and goes. */
+VKR_RARE static void drop_crossing_remarks(vkr_ir *ir)
+{
+    const vkr_id first = ir->functions[0].id;
+    vkr_id *home = VKR_NEW(ir->arena, vkr_id, ir->count), function = 0;
+    for (vkr_id id = first; id < ir->parsed_count; id++) {
+        function = vkr_op(ir, id) == SpvOpFunction ? id : function;
+        home[id] = function;
+        function = vkr_op(ir, id) == SpvOpFunctionEnd ? 0 : function;
+        if (!vkr_is(ir, id, VKR_DEBUG_INFO))
+            continue;
+        VKR_EACH_ID_OPERAND (at, ir, id)
+            if (at.id > first && at.id < id && vkr_is(ir, at.id, VKR_DEBUG_INFO) &&
+                (home[at.id] != home[id] || !ir->alias[at.id]))
+                ir->alias[id] = 0;
+    }
+}
+
 const vkr_analysis *vkr_analyze(vkr_ir *ir)
 {
     vkr_analysis *analysis = VKR_NEW_RAW(ir->arena, vkr_analysis, 1);
@@ -85,6 +105,9 @@ const vkr_analysis *vkr_analyze(vkr_ir *ir)
     analysis->has_volatile = analysis->has_coherent = analysis->may_poll = false;
     intern_unaffected(analysis);
     read_decorations(analysis);
+    const vkr_list *remarks = &analysis->debug_globals;
+    if (remarks->count && remarks->items[remarks->count - 1] > ir->functions[0].id)
+        drop_crossing_remarks(&analysis->ir);
     analysis->may_poll |= analysis->has_volatile || analysis->has_coherent;
     analysis->ir.arena = NULL;
     return analysis;

@@ -139,7 +139,11 @@ void vkr_trim_capabilities(vkr_optimizer *opt)
     uint32_t kept = 0;
     VKR_EACH_ID (id, *list) {
         int capability = (int)(vkr_words(ir, id)[1] & INT32_MAX);
-        int needed = opt->options.prune ? needed_instead_of(ir, &found, capability) : capability;
+        /* A float control for doubles goes with them, and the device may lack it for the rest. */
+        bool may_go = opt->options.prune ||
+                      (opt->options.lowered && capability >= SpvCapabilityDenormPreserve &&
+                       capability <= SpvCapabilityRoundingModeRTZ);
+        int needed = may_go ? needed_instead_of(ir, &found, capability) : capability;
         for (uint32_t i = 0; i < kept && i < MAX_COMPARED; i++)
             needed = vkr_words(ir, list->items[i])[1] == (uint32_t)needed ? NONE : needed;
         if (needed == NONE)

@@ -116,15 +116,24 @@ static bool evaluate(const vkr_operation *operation, const lanes *operands, lane
     return true;
 }
 
+static bool is_double(const vkr_optimizer *opt, shape of)
+{
+    return vkr_feature_of_type(&opt->ir, of.scalar) == VKREFIT_FEATURE_FLOAT64;
+}
+
 static vkr_id fold_constants(vkr_optimizer *opt, const vkr_operation *operation)
 {
-    lanes operands[VKR_MAX_LANE_OPERANDS], result = {0};
+    lanes operands[VKR_MAX_LANE_OPERANDS] = {0}, result = {0};
     if (!shape_of(opt, operation->type, &result.shape) ||
         !(operation->is_spec_op || vkr_may_make_constant(opt, result.shape.scalar)))
         return 0;
     for (uint32_t i = 0; i < operation->count; i++)
         if (!read_lanes(opt, operation->operands[i], operation->is_spec_op, &operands[i]))
             return 0;
+    if (opt->options.rounds_doubles && !operation->is_spec_op && operation->op != SpvOpBitcast &&
+        operation->op != SpvOpSelect &&
+        (is_double(opt, result.shape) || is_double(opt, operands[0].shape)))
+        return 0;
     return evaluate(operation, operands, &result) ? make_constant(opt, operation->type, &result)
                                                   : 0;
 }

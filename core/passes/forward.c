@@ -1,6 +1,9 @@
 /* Forwards stores to loads of local variables, and drops stores that nothing reads. No phi is made:
  * a load takes the latest access to its place if that dominates it, and no loop around only the
- * load writes the variable. Blocks come in structured order, so no other write can lie between. */
+ * load writes the variable. Blocks come in structured order, so no other write can lie between.
+ *
+ * Only constants are forwarded out of a loop. A driver that runs lanes together until the last has
+ * left may go on computing a value for those that left early, but does not store it. */
 #include "passes/state.h"
 
 /* How many earlier accesses a load looks through. */
@@ -14,6 +17,7 @@ typedef struct fact {
     vkr_id pointer, value;
     uint32_t block;
     uint32_t earlier : 31, is_store : 1;
+    uint32_t loop_end; /* the merge block of the innermost loop around `block`, or 0 */
 } fact;
 
 typedef struct variable_state {
@@ -46,6 +50,8 @@ static void add_fact(vkr_optimizer *opt, variable_state *state, fact known)
         f->capacity *= 2;
         f->facts = vkr_duplicate(opt->ir.arena, f->facts, f->count, f->capacity, sizeof *f->facts);
     }
+    const vkr_list *loops = &opt->loops;
+    known.loop_end = loops->count ? opt->ir.blocks[loops->items[loops->count - 1]].merge : 0;
     known.earlier = state->latest_fact & INT32_MAX;
     state->latest_fact = f->count;
     f->facts[f->count++] = known;
@@ -58,7 +64,7 @@ void vkr_forward_variable(vkr_optimizer *opt, uint32_t block, vkr_id variable)
     vkr_id initializer = vkr_operand(&opt->ir, variable, 4);
     state->next_write = opt->locals->variables[index].first_write;
     if (initializer)
-        add_fact(opt, state, (fact){variable, initializer, block, 0, true});
+        add_fact(opt, state, (fact){variable, initializer, block, .is_store = true});
 }
 
 typedef struct path {
@@ -104,10 +110,12 @@ static overlap overlap_of(const vkr_optimizer *opt, path outer, path inner)
     return same ? CONTAINS : MAY_OVERLAP;
 }
 
-static bool still_holds(vkr_optimizer *opt, variable_state *state, uint32_t since, uint32_t block)
+static bool still_holds(vkr_optimizer *opt, variable_state *state, fact known, uint32_t block)
 {
+    const uint32_t since = known.block;
     const vkr_list *loops = &opt->loops;
-    if (!opt->flow[since].dominates)
+    if (!opt->flow[since].dominates ||
+        (known.loop_end && block >= known.loop_end && !vkr_is_constant(opt, known.value)))
         return false;
     if (!loops->count || loops->items[loops->count - 1] <= since)
         return true;
@@ -134,7 +142,7 @@ vkr_id vkr_stored_value(vkr_optimizer *opt, uint32_t block, vkr_id variable)
         opt->locals->variables[index].variable != variable || !state->latest_fact)
         return 0;
     fact known = opt->forwarding->facts[state->latest_fact];
-    bool holds = known.pointer == variable && still_holds(opt, state, known.block, block);
+    bool holds = known.pointer == variable && still_holds(opt, state, known, block);
     return holds ? vkr_value(opt, known.value) : 0;
 }
 
@@ -175,13 +183,13 @@ void vkr_forward_load(vkr_optimizer *opt, uint32_t block, vkr_id load)
         overlap relation = overlap_of(opt, place, wanted);
         path rest = {wanted.length ? wanted.indices + place.length : NULL,
                      wanted.length - place.length, true};
-        if (relation == CONTAINS && still_holds(opt, state, known.block, block) &&
+        if (relation == CONTAINS && still_holds(opt, state, known, block) &&
             load_from_value(opt, load, known.value, rest))
             return;
         at = relation != APART && known.is_store ? 0 : known.earlier;
     }
     state->read_stores = opt->needs[variable].also;
-    add_fact(opt, state, (fact){pointer, load, block, 0, false});
+    add_fact(opt, state, (fact){pointer, load, block, .is_store = false});
 }
 
 void vkr_forward_store(vkr_optimizer *opt, uint32_t block, vkr_id store, bool fold)
@@ -199,7 +207,7 @@ void vkr_forward_store(vkr_optimizer *opt, uint32_t block, vkr_id store, bool fo
             *stores = state->read_stores;
             state->latest_fact = 0;
         }
-        add_fact(opt, state, (fact){pointer, words[2], block, 0, true});
+        add_fact(opt, state, (fact){pointer, words[2], block, .is_store = true});
     }
     vkr_add_need(opt, variable, store);
 }

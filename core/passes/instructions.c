@@ -112,6 +112,17 @@ static void visit_store(vkr_optimizer *opt, vkr_function_state *function, uint32
     vkr_forward_store(opt, block, store, fold);
 }
 
+static void look_for_constant_flag(vkr_optimizer *opt, uint32_t block, vkr_id call)
+{
+    const vkr_ir *ir = &opt->ir;
+    for (uint32_t word = 4; word < vkr_word_count(ir, call); word++) {
+        vkr_id argument = vkr_words(ir, call)[word];
+        SpvOp op = vkr_op(ir, opt->locals->index[argument] ? vkr_stored_value(opt, block, argument)
+                                                           : vkr_value(opt, argument));
+        opt->passes_constant_flag |= op == SpvOpConstantTrue || op == SpvOpConstantFalse;
+    }
+}
+
 static void visit_other(vkr_optimizer *opt, vkr_function_state *function, uint32_t block, vkr_id id)
 {
     vkr_ir *ir = &opt->ir;
@@ -124,6 +135,7 @@ static void visit_other(vkr_optimizer *opt, vkr_function_state *function, uint32
         vkr_list_push(ir->arena, &opt->roots, id);
     } else if (op == SpvOpFunctionCall) {
         opt->last_poll = block;
+        look_for_constant_flag(opt, block, id);
         vkr_list_push(ir->arena, &opt->calls, id);
         vkr_list_push(ir->arena, &opt->calls, (uint32_t)(function - opt->functions));
     } else if (!vkr_is(ir, id, VKR_PURE) || vkr_is(ir, id, VKR_NAMES_FUNCTION)) {

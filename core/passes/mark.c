@@ -97,9 +97,8 @@ static void mark_interfaces(vkr_optimizer *opt, marker *m)
         const uint32_t *words = vkr_words(ir, mode);
         if (!vkr_is_entry_point(opt, words[1]))
             continue;
-        /* A default for a type is no reason to keep the type. */
         VKR_EACH_ID_OPERAND (at, ir, mode)
-            if (words[2] != VKR_MODE_FAST_MATH_DEFAULT || at.index != 3)
+            if (at.index != 3 || !vkr_mode_goes_with_type(opt, mode))
                 mark(m, at.id);
     }
 }

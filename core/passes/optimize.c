@@ -3,7 +3,7 @@
 #include "module/order.h"
 #include "passes/state.h"
 
-void vkr_optimize(vkr_arena *arena, const vkr_analysis *analysis,
+bool vkr_optimize(vkr_arena *arena, const vkr_analysis *analysis,
                   const vkr_optimize_options *options, vkr_ir *out)
 {
     const vkr_ir *source = &analysis->ir;
@@ -27,6 +27,8 @@ void vkr_optimize(vkr_arena *arena, const vkr_analysis *analysis,
     vkr_specialize(&opt);
     vkr_merge_recursive_types(&opt);
     vkr_fold_functions(&opt);
+    if (options->lowered)
+        vkr_keep_a_fast_math_default(&opt);
     vkr_mark(&opt);
     vkr_lay_out_functions(&opt);
     vkr_sweep(&opt);
@@ -37,4 +39,5 @@ void vkr_optimize(vkr_arena *arena, const vkr_analysis *analysis,
     if (analysis->debug_globals.count)
         vkr_put_trailers_last(&opt.ir);
     *out = opt.ir;
+    return opt.passes_constant_flag;
 }

@@ -8,20 +8,26 @@ typedef struct vkr_optimize_options {
     const char *entry_point; /* NULL: any */
     uint32_t stages;         /* 0: any */
     const vkrefit_specialization *specialization;
-    /* The vkrefit_feature bits of the types that are lowered, before or after this. A constant that
-     * a value or array of such a type depends on is frozen even with `keep_specs`. */
+    /* The vkrefit_feature bits of the types that are lowered, before or after this. The constants
+     * whose values lowering needs are frozen even with `keep_specs`, each with a warning. */
     uint32_t lowered;
+    /* Doubles will be emulated with fewer bits, so only lowering knows what arithmetic on them
+     * gives. */
+    bool rounds_doubles;
     bool keep_specs;
-    bool fold;  /* values, local variables and branches */
-    bool prune; /* what nothing uses */
+    bool is_last_specialization; /* so those warnings would say nothing */
+    bool fold;                   /* values, local variables and branches */
+    bool prune;                  /* what nothing uses */
     bool strip;
     bool consumes; /* the module is not used again, so its memory need not be copied */
     bool no_new_unrolling;
 } vkr_optimize_options;
 
 /* Makes `out` a clone of the analyzed module, ready to emit: its sections hold what survives, in
- * order. IDs stay put, and a frozen constant's alias is its value, whether or not that survives. */
-void vkr_optimize(vkr_arena *arena, const vkr_analysis *analysis,
+ * order. IDs stay put, and a frozen constant's alias is its value, whether or not that survives.
+ * Returns whether a call passes a constant boolean, which a later stage can carry into the callee.
+ */
+bool vkr_optimize(vkr_arena *arena, const vkr_analysis *analysis,
                   const vkr_optimize_options *options, vkr_ir *out);
 
 static inline uint32_t vkr_features_of_types(const vkr_ir *ir)

@@ -88,6 +88,8 @@ static vkr_id freeze_scalar(const specializer *s, vkr_id id)
         return vkr_constant(ir, type, read_entry(s, id, entry));
     if (s->opt->options.keep_specs && !(s->must_freeze && s->must_freeze[id]))
         return 0;
+    if (s->opt->options.keep_specs)
+        vkr_warn_of_freezing(s->opt, id);
     uint64_t bits = vkr_word(ir, id, 3) | (uint64_t)vkr_word(ir, id, 4) << 32;
     return vkr_constant(ir, type, bits | (vkr_op(ir, id) == SpvOpSpecConstantTrue));
 }
@@ -180,50 +182,48 @@ static void freeze(specializer *s, vkr_id id)
     }
 }
 
-/* Shaders size an array that a specialization leaves unused as 0, which SPIR-V does not allow. */
-static void lengthen_empty_array(vkr_ir *ir, vkr_id array)
+/* Shaders size an array or a vector that a specialization leaves unused as 0, which SPIR-V does not
+ * allow. And lowering knows only the usual kind of vector. */
+static void settle_length(vkr_optimizer *opt, vkr_id type)
 {
-    const uint32_t *words = vkr_words(ir, array);
+    vkr_ir *ir = &opt->ir;
+    const uint32_t *words = vkr_words(ir, type), op = vkr_op(ir, type);
     uint64_t length = 0;
-    if (vkr_scalar_bits(ir, ir->alias[words[3]], &length) && length == 0) {
+    if (!vkr_scalar_bits(ir, ir->alias[words[3]], &length))
+        return;
+    if (length == 0) {
         vkr_id one = vkr_constant(ir, vkr_type_of(ir, ir->alias[words[3]]), 1);
-        vkr_define(ir, array, SpvOpTypeArray, 0, VKR_WORDS(words[2], one));
+        vkr_define(ir, type, op, 0, VKR_WORDS(words[2], one));
+    } else if (op == VKR_OP_TYPE_VECTOR_ID && opt->options.lowered && length >= 2 && length <= 4 &&
+               !opt->has_cooperative_vectors) {
+        vkr_define(ir, type, SpvOpTypeVector, 0, VKR_WORDS(words[2], (uint32_t)length));
     }
 }
 
-static bool points_to_stage_interface(const vkr_ir *ir, vkr_id id)
-{
-    uint32_t storage = vkr_word(ir, id, 2);
-    return vkr_op(ir, id) == SpvOpTypePointer &&
-           (storage == SpvStorageClassInput || storage == SpvStorageClassOutput);
-}
-
-/* Lowering needs the values of 64-bit constants and the lengths of arrays that hold them. In an
- * input or output that holds one it needs all lengths, as it gives each part a location. */
-static const bool *find_what_lowering_needs(const vkr_optimizer *opt)
+/* Unlike a length, a stride of 0 has no harmless stand-in. */
+static void refuse_empty_strides(const vkr_optimizer *opt)
 {
     const vkr_ir *ir = &opt->ir;
-    const vkr_list *globals = &ir->sections[VKR_GLOBALS];
-    bool *needed = VKR_NEW(ir->arena, bool, ir->count);
-    VKR_EACH_ID (id, *globals) {
-        needed[id] = (vkr_feature_of_type(ir, id) & opt->options.lowered) != 0;
-        VKR_EACH_ID_OPERAND (at, ir, id)
-            needed[id] |= needed[at.id] && vkr_is(ir, at.id, VKR_TYPE);
+    VKR_EACH_ID (note, opt->analysis->needy_notes) {
+        vkr_id stride = vkr_operand(ir, note, 3);
+        uint64_t bytes = 0;
+        if (vkr_words(ir, note)[2] == VKR_DECORATION_ARRAY_STRIDE_ID &&
+            ir->alias[stride] != stride && vkr_scalar_bits(ir, ir->alias[stride], &bytes) &&
+            bytes == 0)
+            vkr_fail_at(ir, note, VKREFIT_ERROR_INVALID_ARGUMENT,
+                        "ArrayStrideIdEXT would be 0; give its specialization constant a value");
     }
-    bool *is_located = VKR_NEW(ir->arena, bool, ir->count);
-    for (uint32_t i = globals->count; i-- > 0;) {
-        vkr_id id = globals->items[i];
-        if (!needed[id])
-            continue;
-        VKR_EACH_ID_OPERAND (at, ir, id) {
-            is_located[at.id] |= is_located[id] || points_to_stage_interface(ir, id);
-            needed[at.id] |= is_located[at.id] || vkr_is(ir, at.id, VKR_SPEC_CONSTANT);
-        }
-    }
-    return needed;
 }
 
-static void find_constant_widths(vkr_optimizer *opt)
+static const bool *find_given(const specializer *s)
+{
+    bool *is_given = VKR_NEW(s->opt->ir.arena, bool, s->opt->ir.count);
+    VKR_EACH_ID (id, s->opt->analysis->affected)
+        is_given[id] = find_entry(s, id) != NULL;
+    return is_given;
+}
+
+static void read_capabilities(vkr_optimizer *opt)
 {
     opt->int_widths = opt->float_widths = 32 | 64;
     VKR_EACH_ID (id, opt->ir.sections[VKR_CAPABILITIES]) {
@@ -231,6 +231,7 @@ static void find_constant_widths(vkr_optimizer *opt)
         opt->int_widths |= (capability == SpvCapabilityInt8 ? 8u : 0) |
                            (capability == SpvCapabilityInt16 ? 16u : 0);
         opt->float_widths |= capability == SpvCapabilityFloat16 ? 16u : 0;
+        opt->has_cooperative_vectors |= capability == VKR_CAPABILITY_COOPERATIVE_VECTOR;
     }
 }
 
@@ -239,9 +240,9 @@ void vkr_specialize(vkr_optimizer *opt)
     vkr_ir *ir = &opt->ir;
     specializer s = {.opt = opt};
     sort_entries(&s);
-    find_constant_widths(opt);
-    if (opt->options.keep_specs && opt->options.lowered)
-        s.must_freeze = find_what_lowering_needs(opt);
+    read_capabilities(opt);
+    if (opt->options.keep_specs && opt->options.lowered && opt->analysis->affected.count)
+        s.must_freeze = vkr_find_what_must_freeze(opt, find_given(&s));
     /* Structs that only their names kept apart are equal without them. */
     bool starts_over = ir->drops_names && ir->sections[VKR_NAMES].count;
     const vkr_list unsettled = starts_over ? ir->sections[VKR_GLOBALS] : opt->analysis->affected;
@@ -250,9 +251,10 @@ void vkr_specialize(vkr_optimizer *opt)
     VKR_EACH_ID (id, unsettled) {
         if (vkr_is(ir, id, VKR_SPEC_CONSTANT))
             freeze(&s, id);
-        if (vkr_op(ir, id) == SpvOpTypeArray)
-            lengthen_empty_array(ir, id);
+        if (vkr_op(ir, id) == SpvOpTypeArray || vkr_op(ir, id) == (SpvOp)VKR_OP_TYPE_VECTOR_ID)
+            settle_length(opt, id);
         if (vkr_can_intern(ir, id))
             vkr_intern(ir, id);
     }
+    refuse_empty_strides(opt);
 }

@@ -62,6 +62,8 @@ typedef struct vkr_optimizer {
     vkr_list scratch;
     /* The sum of the widths that constants may have. Others can only be loaded and stored. */
     uint32_t int_widths, float_widths;
+    bool has_cooperative_vectors;
+    bool passes_constant_flag;
     bool folded_to_negative;
     uint32_t last_poll; /* the last block that may read what another invocation writes */
 } vkr_optimizer;
@@ -75,6 +77,7 @@ void vkr_specialize(vkr_optimizer *opt);
 void vkr_merge_recursive_types(vkr_optimizer *opt);
 /* Walks the live blocks of every reached function once, and records what needs what. */
 void vkr_fold_functions(vkr_optimizer *opt);
+void vkr_keep_a_fast_math_default(vkr_optimizer *opt);
 void vkr_mark(vkr_optimizer *opt);
 /* Fills VKR_BODY with the live code, and merges straight-line blocks. */
 void vkr_lay_out_functions(vkr_optimizer *opt);
@@ -94,6 +97,18 @@ static inline bool vkr_is_constant(const vkr_optimizer *opt, vkr_id id)
 {
     return vkr_is(&opt->ir, vkr_value(opt, id), VKR_CONSTANT);
 }
+
+/* Whether it is the fast-math default of a lowered type, and so no reason to keep that type. */
+static inline bool vkr_mode_goes_with_type(const vkr_optimizer *opt, vkr_id mode)
+{
+    const vkr_ir *ir = &opt->ir;
+    return vkr_words(ir, mode)[2] == VKR_MODE_FAST_MATH_DEFAULT &&
+           (vkr_feature_of_type(ir, vkr_operand(ir, mode, 3)) & opt->options.lowered);
+}
+
+/* By ID, for a rewrite that keeps constants. `is_given` has those that the caller sets. */
+const bool *vkr_find_what_must_freeze(const vkr_optimizer *opt, const bool *is_given);
+void vkr_warn_of_freezing(const vkr_optimizer *opt, vkr_id constant);
 
 /* An instruction, or the one inside an OpSpecConstantOp. */
 typedef struct vkr_operation {

@@ -87,7 +87,6 @@ class Offers(unittest.TestCase):
                 void main() {{ x *= x; }}""", env="vulkan1.2"), offers("exact"))
             self.assertRegex(disassemble(code), "OpExecutionMode .* 64")
             for settings in "", "optimize=false":
-                settings *= kind == "double"  # awaits core
                 with self.subTest(f"{kind} {settings}"), Device(settings) as device:
                     self.assertEqual(device.run(code, [struct.pack(letter, 3)]),
                                      [struct.pack(letter, 9)])

@@ -68,7 +68,7 @@ class Code(unittest.TestCase):
                     z = z * z + c;
                 n = i;
             }""", "f32")
-        self.assertEqual(loop_of(text).count("OpStore"), 2)  # z and i
+        self.assertNotIn("OpStore", loop_of(text))
 
     def test_member_decorations_reach_every_word(self):
         text = lowered_glsl("""

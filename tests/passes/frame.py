@@ -61,7 +61,7 @@ class PassTest(unittest.TestCase):
         has, lacks, counts: regular expressions. gives: the %out that each %x leads to on a driver.
         """
         code = assemble(shader, env) if isinstance(shader, str) else shader
-        output = rewrite(code, *options.split())
+        output = self.output = rewrite(code, "--verify", *options.split())
         if valid:
             validate(code, env)
             validate(output, env)

@@ -67,14 +67,21 @@ class Debug(PassTest):
             self.check(trailing, options, has=[r"OpFunctionEnd\n(.* = OpExtInst .*\n){2}\Z"])
         self.check(trailing, "--strip", lacks=["OpExtInst"], gives={5: 5})
 
-    def test_a_module_that_uses_a_remark_between_its_functions_comes_back_as_it_was(self):
-        code = assemble(compute(head="""OpExtension "SPV_KHR_non_semantic_info"
-            %other = OpExtInstImport "NonSemantic.Other" """, functions="""
+    def test_a_function_that_uses_a_remark_between_functions_can_be_lowered(self):
+        shader = compute("%r = OpFunctionCall %uint %later %x  OpStore %out %r", head="""
+            OpCapability Float64  OpExtension "SPV_KHR_non_semantic_info"
+            %other = OpExtInstImport "NonSemantic.Other" """, declare="""
+            %double = OpTypeFloat 64  %unary = OpTypeFunction %uint %uint""", functions="""
             %about = OpExtInst %void %other 1 %main
-            %later = OpFunction %void None %action  %start = OpLabel
-            %more = OpExtInst %void %other 2 %about  OpReturn  OpFunctionEnd"""))
-        validate(code)
-        self.assertEqual(rewrite(code), code)
+            %later = OpFunction %uint None %unary  %n = OpFunctionParameter %uint  %start = OpLabel
+            %more = OpExtInst %void %other 2 %about  %most = OpExtInst %void %other 3 %more
+            %own = OpExtInst %void %other 4 %n
+            %wide = OpConvertUToF %double %n  %sum = OpFAdd %double %wide %wide
+            %back = OpConvertFToU %uint %sum  OpReturnValue %back  OpFunctionEnd""")
+        remarks = [r"OpExtInst %void %\w+ 4 %", r"OpExtInst %void %\w+ 1 %.*\n\Z"]
+        self.check(shader, has=remarks, gives={5: 10})
+        for options in "--fp64 exact", "--fp64 fast --no-optimize":
+            self.check(shader, options, has=remarks, lacks=["Float64"], gives={5: 10})
 
     @unittest.skipUnless(CURRENT_TOOLCHAIN, "older compilers make invalid debug information")
     def test_source_level_debug_information(self):

@@ -3,7 +3,7 @@ import struct
 import unittest
 
 from frame import PassTest, compute
-from testbed import assemble, disassemble, rewrite
+from testbed import CURRENT_TOOLCHAIN, assemble, disassemble, rewrite
 
 RTZ, FLUSH = "RoundingModeRTZ", "DenormFlushToZero"
 HEAD = f"""OpCapability Float64  OpCapability Float16  OpCapability {RTZ}  OpCapability {FLUSH}
@@ -72,6 +72,41 @@ class Modes(PassTest):
             (rows,) = self.device.run(plain, [data], groups=[len(TO_FLOAT)])
             self.assertEqual([bits for _, bits in struct.iter_unpack("II", rows)],
                              [row[column] for row in TO_FLOAT], mode)
+
+
+def with_defaults(defaults, body):
+    """The constants %u0 to %u9 serve as the flags."""
+    modes = " ".join(f"OpExecutionModeId %main FPFastMathDefault {each}" for each in defaults)
+    return compute(f"""%a = OpConvertUToF %float %x  {body}
+        %r = OpConvertFToU %uint %b  OpStore %out %r""", head="""OpCapability Float64
+        OpCapability Float16  OpCapability FloatControls2
+        OpExtension "SPV_KHR_float_controls2" """,
+                   modes=modes, declare=TYPES, interface="%data")
+
+
+@unittest.skipUnless(CURRENT_TOOLCHAIN, "the mode is newer than the toolchain")
+class FastMathDefault(PassTest):
+    """While an entry point has any default, a type without one gets no fast math."""
+    FLOATS = "%b = OpFAdd %float %a %a"
+    DOUBLES = "%c = OpFConvert %double %a  %b = OpFAdd %double %c %c"
+
+    def expect(self, defaults, body, options, wanted):
+        self.check(with_defaults(defaults, body), options, env="vulkan1.3", gives={5: 10},
+                   has=[f"FPFastMathDefault {each}$" for each in wanted],
+                   counts={"FPFastMathDefault": len(wanted)})
+
+    def test_that_of_an_unused_type_stays(self):
+        for options in "", "--fp64 exact":
+            self.expect(["%half %u7"], self.FLOATS, options, ["%half %uint_7"])
+        self.expect(["%double %u7"], self.FLOATS, "", ["%double %uint_7"])
+
+    def test_that_of_a_lowered_type_leaves_one_for_floats(self):
+        for body in self.FLOATS, self.DOUBLES:
+            for precision in "exact", "fast", "f32":
+                self.expect(["%double %u7"], body, f"--fp64 {precision}", ["%float %uint_0"])
+
+    def test_that_of_a_lowered_type_goes_if_there_is_another(self):
+        self.expect(["%double %u7", "%float %u3"], self.DOUBLES, "--fp64 exact", ["%float %uint_3"])
 
 
 if __name__ == "__main__":
