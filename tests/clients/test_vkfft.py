@@ -6,10 +6,10 @@ from testbed import call
 
 class VkFFT(unittest.TestCase):
     def test_error_is_that_of_doubles(self):
-        for length in 1024, 1000:
-            with self.subTest(length=length):
-                error = float(call("vkfft", "precision=exact", str(length)).split()[-3])
-                print(f"N = {length}: relative error {error:.2g}")
+        for shape in "1024", "1000", "64x64", "20x12", "32x32x32", "8x6x10":
+            with self.subTest(shape):
+                error = float(call("vkfft", "precision=exact", shape).split()[-3])
+                print(f"{shape}: relative error {error:.2g}")
                 self.assertLess(error, 1e-15)
 
 

@@ -1,4 +1,4 @@
-/* vkfft native|SETTINGS LENGTH [BATCHES]
+/* vkfft native|SETTINGS LENGTH[xLENGTH[xLENGTH]] [BATCHES]
  * Runs VkFFT's double-precision transform. Prints the relative error against the definition in long
  * double, then the CPU seconds of planning and the first run, in which lavapipe compiles, and of
  * the fastest run. With BATCHES it is being timed, so validation is off. */
@@ -10,27 +10,61 @@
 #define VKFFT_BACKEND 0
 #include <vkFFT.h>
 
+enum {
+    AXES = 3,
+};
+
 static double seconds_since(clock_t start)
 {
     return (double)(clock() - start) / CLOCKS_PER_SEC;
 }
 
-static double relative_error(const double complex *input, const double complex *output,
-                             size_t length)
+/* The definition of the transform, along one axis, whose elements are `stride` apart. */
+static void transform_axis(long double complex *data, size_t count, size_t length, size_t stride)
 {
     long double complex *roots = test_alloc(length * sizeof *roots);
+    long double complex *sums = test_alloc(count * sizeof *sums);
     for (size_t i = 0; i < length; i++)
         roots[i] = cexpl(-2 * M_PIl * I * i / length);
-    long double error = 0, norm = 0;
-    for (size_t k = 0; k < length; k++) {
-        long double complex sum = 0;
+    for (size_t at = 0; at < count; at++) {
+        size_t k = at / stride % length, first = at - k * stride;
         for (size_t i = 0; i < length; i++)
-            sum += input[i] * roots[i * k % length];
-        error = hypotl(error, cabsl(output[k] - sum));
-        norm = hypotl(norm, cabsl(sum));
+            sums[at] += data[first + i * stride] * roots[i * k % length];
     }
+    memcpy(data, sums, count * sizeof *sums);
+    free(sums);
     free(roots);
+}
+
+static double relative_error(const double complex *input, const double complex *output,
+                             const size_t sizes[AXES])
+{
+    const size_t count = sizes[0] * sizes[1] * sizes[2];
+    long double complex *expected = test_alloc(count * sizeof *expected);
+    for (size_t i = 0; i < count; i++)
+        expected[i] = input[i];
+    for (size_t axis = 0, stride = 1; axis < AXES; stride *= sizes[axis++])
+        transform_axis(expected, count, sizes[axis], stride);
+    long double error = 0, norm = 0;
+    for (size_t i = 0; i < count; i++) {
+        error = hypotl(error, cabsl(output[i] - expected[i]));
+        norm = hypotl(norm, cabsl(expected[i]));
+    }
+    free(expected);
     return (double)(error / norm);
+}
+
+/* Reads "32x32", and gives the number of dimensions. */
+static unsigned parse_shape(const char *text, size_t sizes[AXES])
+{
+    unsigned dimensions = 0;
+    char *end;
+    do {
+        assert_true(dimensions < AXES);
+        sizes[dimensions++] = strtoul(text, &end, 10);
+        text = end + 1;
+    } while (*end == 'x');
+    return dimensions;
 }
 
 static void check_fft(VkFFTResult result)
@@ -52,7 +86,9 @@ int main(int argc, char **argv)
 {
     assert_in_range(argc, 3, 4);
     const bool timed = argc == 4, native = strcmp(argv[1], "native") == 0;
-    const size_t length = strtoul(argv[2], NULL, 10);
+    size_t sizes[AXES] = {1, 1, 1};
+    const unsigned dimensions = parse_shape(argv[2], sizes);
+    const size_t length = sizes[0] * sizes[1] * sizes[2];
     const size_t batches = timed ? strtoul(argv[3], NULL, 10) : 1;
     test_device *device = test_device_open(
         &(test_device_params){.native = native,
@@ -70,8 +106,8 @@ int main(int argc, char **argv)
 
     VkFFTApplication plan = {0};
     clock_t start = clock();
-    check_fft(initializeVkFFT(&plan, (VkFFTConfiguration){.FFTdim = 1,
-                                                          .size = {length},
+    check_fft(initializeVkFFT(&plan, (VkFFTConfiguration){.FFTdim = dimensions,
+                                                          .size = {sizes[0], sizes[1], sizes[2]},
                                                           .numberBatches = batches,
                                                           .doublePrecision = 1,
                                                           .makeForwardPlanOnly = 1,
@@ -92,7 +128,7 @@ int main(int argc, char **argv)
             planning += seconds;
     }
     size_t last = length * (batches - 1);
-    double error = relative_error(input + last, (double complex *)buffer.data + last, length);
+    double error = relative_error(input + last, (double complex *)buffer.data + last, sizes);
 
     deleteVkFFT(&plan);
     vkDestroyFence(device->device, fence, NULL);
