@@ -15,7 +15,7 @@ from generator import generate, spirv
 from generator.case import TYPES
 from generator.reduction import reduced
 from generator.twin import twin
-from testbed import DRIVER, Device
+from testbed import DRIVER, Device, rewrite, validate
 
 SUBGROUP_SIZE = """#version 450
 #extension GL_KHR_shader_subgroup_basic : require
@@ -52,6 +52,14 @@ class Layered:
         return data
 
 
+def check_partly_specialized(case):
+    """The tool's output is valid too, with some constants given and the rest kept."""
+    given = [f"--spec={each.detail[4:]}={str(value).lower()}"
+             for each in case.program.variables("SPEC")[::2]
+             if (value := case.program.data[each.detail][1]) is not None]
+    validate(rewrite(case.code, "--keep-specs", "--ignore-unknown-specs", "--canonicalize", *given))
+
+
 class Judge:
     def __init__(self, settings, against):
         self.subject = Layered(settings)
@@ -75,6 +83,8 @@ class Judge:
         try:
             expected = self.reference and case.results(self.reference.run(case))
             wrong = case.wrong(self.subject.run(case), expected)
+            if case.program.seed % 8 == 0:
+                check_partly_specialized(case)
         except AssertionError as error:
             return FAILED, str(error)
         if not wrong:

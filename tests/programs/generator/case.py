@@ -86,10 +86,10 @@ def generate(seed, subgroup_size=4, types=None, form=None, size=1, precise=False
     for attempt in itertools.count():
         chance = random.Random(f"{seed} {attempt}")
         own_types = chance.choice(["none"] * 3 + ["double"] * 4 + ["int64", "both", "both"])
-        own_form = chance.choice(["glslang"] * 4 + ["optimized", "ssa"])
-        budget = size * chance.choice((2, 3, 4, 4, 8))
+        own_form = chance.choices(list(spirv.FORMS), (6, 2, 1, 1))[0]
+        budget = size * chance.choices((2, 4, 8, 20), (8, 8, 3, 1))[0]
         writer = Statements(chance, TYPES[types or own_types], budget)
-        functions = writer.functions(size * chance.choice((4, 6, 8, 12)))
+        functions = writer.functions(size * chance.choice((4, 6, 8, 12, 16)))
         program = Program(seed, functions, writer.data, form or own_form, chance.random() < 0.3)
         # Otherwise spirv-opt reorders and fuses.
         program = replace(program, precise=precise or program.precise or program.form != "glslang")

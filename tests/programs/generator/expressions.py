@@ -44,6 +44,8 @@ class Expressions:
         self.budget = budget  # see COSTS
         self.scalars = [UINT, UINT, INT, FLOAT, *wide * (6 // max(1, len(wide)))]
         self.extremes = EXTREMES if chance.random() < 0.25 else ()
+        # How often constants alone decide a branch. Often, where dead branches are the subject.
+        self.constant_flow = chance.choice((0.05, 0.05, 0.5))
         self.data = {}
         self.declared = []  # every variable of the program
         self.readable = []  # those that the current function has written
@@ -81,7 +83,7 @@ class Expressions:
         if kind < 16:
             return array(self.arithmetic_type(), self.pick(2, 3, 4))
         if kind == 16 and DOUBLE in self.scalars:
-            return matrix(DOUBLE, self.pick(2, 2, 3))
+            return matrix(DOUBLE, self.pick(2, 2, 3, 4))
         members = [self.arithmetic_type(), self.scalar(), array(self.scalar(), 2)]
         made = record(*self.chance.sample(members, self.pick(2, 3)))
         return array(made, 2) if self.happens(0.15) else made
@@ -212,7 +214,7 @@ class Expressions:
     def geometry(self, type, depth):
         count = len(type.parts)
         if count:
-            return self.afford(2 * count * count) and apply(
+            return self.afford(3 * count) and apply(
                 "transform", type, self.leaf(matrix(DOUBLE, count)), self.value(type, depth))
         name, arity = self.pick(("dot", 2), ("length", 1))
         operand = vector(DOUBLE, self.pick(2, 3))
@@ -220,7 +222,7 @@ class Expressions:
             name, type, *(self.value(operand, depth) for _ in range(arity)))
 
     def matrix(self, type, depth):
-        if self.afford(len(type.leaves) * 1.5):
+        if self.afford(len(type.parts) * 3):  # the larger products become loops
             name = self.pick("product", "product", "+")
             return apply(name, type, self.leaf(type), self.leaf(type))
         return apply("transpose", type, self.value(type, depth))
@@ -240,6 +242,9 @@ class Expressions:
 
     def condition(self, depth=1):
         kind = self.chance.randrange(10 if depth > 0 else 8)
+        if kind < 8 and self.happens(self.constant_flow):
+            return self.pick(self.some("SPEC", BOOL), self.constant(BOOL),
+                             apply("<", BOOL, below(self.some("SPEC", UINT), 4), u32(2)))
         if kind == 0:
             return self.leaf(BOOL)
         if kind == 8:

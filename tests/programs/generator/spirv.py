@@ -9,6 +9,8 @@ FORMS = {
     "glslang": [],
     "optimized": ["-O"],
     "ssa": ["--scalar-replacement", "--ssa-rewrite", "--eliminate-dead-code-aggressive"],
+    "merged": ["--eliminate-dead-branches", "--merge-return", "--ssa-rewrite", "--merge-blocks",
+               "--eliminate-dead-code-aggressive"],
 }
 
 GLSLANG_COMPUTE, GLSLANG_RULES = 5, 8 | 16

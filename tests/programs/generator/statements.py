@@ -3,7 +3,7 @@ from dataclasses import dataclass, replace
 
 from .expressions import LANE, Expressions, below, holds, u32
 from .shapes import BOOL, DOUBLE, FLOAT, UINT
-from .tree import LANES, Node, apply, block, statement
+from .tree import LANES, Node, apply, block, literal, statement
 
 DEEPEST = 3
 
@@ -30,7 +30,7 @@ class Statements(Expressions):
     def __init__(self, chance, wide, budget):
         super().__init__(chance, wide, budget)
         self.callees = []  # each with its cost
-        self.shared_state = []  # private and shared variables
+        self.shared_state = []  # variables that every function may write
         self.writable = []
         self.result_type = None
         self.left = 0  # statements
@@ -132,7 +132,14 @@ class Statements(Expressions):
 
     def block(self, position, least=0):
         position = replace(position, depth=position.depth + 1)
-        return [each for _ in range(self.chance.randint(least, 3)) for each in self.any(position)]
+        outer = {*self.readable, *self.writable}
+        # A variable that only this block uses has no value on the way in.
+        made = [self.introduce(self.declare("v", self.type()))] if self.happens(0.1) else []
+        for _ in range(self.chance.randint(least, 3)):
+            made += self.any(position)
+        self.readable = [each for each in self.readable if each in outer]
+        self.writable = [each for each in self.writable if each in outer]
+        return made
 
     def branch(self, position):
         inside = replace(position, is_uniform=False, is_converged=position.is_uniform)
@@ -147,7 +154,8 @@ class Statements(Expressions):
 
     def switch(self, position):
         labels = tuple(self.chance.sample([0, 1, 2, 3, None], self.chance.randint(1, 4)))
-        selector = below(self.value(UINT, 1), 4)
+        selector = below(self.constant(UINT) if self.happens(self.constant_flow)
+                         else self.value(UINT, 1), 4)
         inside = Position(position.depth, (*position.jumps, "break"))
         cases = [block(*self.block(inside, 1), *[statement("break")] * self.happens(0.7))
                  for _ in labels]
@@ -159,7 +167,8 @@ class Statements(Expressions):
         if is_uniform:
             bound, inside = below(self.constant(UINT), 4), replace(position, jumps=())
         else:
-            bound = below(self.pick(self.leaf(UINT), self.some("inp", UINT), LANE), self.pick(3, 4))
+            bound = below(self.constant(UINT) if self.happens(self.constant_flow) else
+                          self.pick(self.leaf(UINT), self.some("inp", UINT), LANE), self.pick(3, 4))
             jumps = ("break", "break", "continue", *["return"] * ("return" in position.jumps))
             inside = Position(position.depth, jumps)
         condition = apply(self.pick("<", "<="), BOOL, counter, bound)
@@ -169,12 +178,15 @@ class Statements(Expressions):
         step = [assign(counter, apply("+", UINT, counter, u32(1)))]
         step += self.assignment() if self.happens(0.15) else []
         body = self.block(inside, 1)
-        if self.happens(0.25):  # the only ways out are in the body
+        if inside.jumps and self.happens(0.1):
+            body.append(self.jump(inside))
+        elif self.happens(0.05):
+            condition = literal(BOOL, False)
+        elif self.happens(0.25):  # the only ways out are in the body
             leave = statement("if", apply("!", BOOL, condition), block(statement("break")), block())
-            skips = any(node.kind == "continue" for each in body for _, node in each.walk())
-            body = [leave, *body] if skips or self.happens(0.3) else [*body, leave]
-            condition = Node("literal", BOOL, True)
-        self.readable.remove(counter)
+            continues = any(node.kind == "continue" for _, node in block(*body).walk())
+            body = [leave, *body] if continues or self.happens(0.3) else [*body, leave]
+            condition = literal(BOOL, True)
         return [assign(counter, u32(0)),
                 statement("loop", condition, block(*body), block(*step),
                           detail=self.pick("for", "while", "do"))]
@@ -223,8 +235,8 @@ class Statements(Expressions):
         self.budget = whole
 
     def functions(self, size):
-        self.shared_state = [self.declare(self.pick("glob", "glob", "sh"), self.type())
-                             for _ in range(self.pick(0, 0, 1))]
+        self.shared_state = [self.declare(self.pick("glob", "glob", "sh", "res"), self.type())
+                             for _ in range(self.pick(0, 0, 1, 1, 2))]
         for _ in range(self.pick(0, 1, 1, 2)):
             self.helper()
         self.readable, self.writable, self.result_type = [], [], None
