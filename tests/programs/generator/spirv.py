@@ -14,7 +14,6 @@ FORMS = {
 }
 
 GLSLANG_COMPUTE, GLSLANG_RULES = 5, 8 | 16
-GLSLANG_VULKAN_1_1, GLSLANG_SPIRV_1_3 = 1 << 22 | 1 << 12, 1 << 16 | 3 << 8
 SPV_ENV_VULKAN_1_3 = 25
 
 OP_EXT_INST, OP_TYPE_FLOAT, OP_TYPE_VECTOR, OP_TYPE_MATRIX, OP_DECORATE = 12, 22, 23, 24, 71
@@ -54,10 +53,12 @@ def _glslang(name, result, *arguments):
     return _call("glslang", "glslang_" + name, result, *arguments)
 
 
-def compile_compute(text):
+def compile_compute(text, env="vulkan1.1"):
+    minor = int(env[-1])
+    vulkan, spirv = 1 << 22 | minor << 12, 1 << 16 | (0, 3, 5, 6)[minor] << 8
     limits = _call("glslang-default-resource-limits", "glslang_default_resource", c_void_p)
-    source = GlslangInput(0, GLSLANG_COMPUTE, 1, GLSLANG_VULKAN_1_1, 1, GLSLANG_SPIRV_1_3,
-                          text.encode(), 450, 1, 0, 0, GLSLANG_RULES, limits)
+    source = GlslangInput(0, GLSLANG_COMPUTE, 1, vulkan, 1, spirv, text.encode(), 450, 1, 0, 0,
+                          GLSLANG_RULES, limits)
     shader = _glslang("shader_create", c_void_p, byref(source))
     program = _glslang("program_create", c_void_p)
     try:
