@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 /* Takes the path over. */
 static void add_file(input_list *list, char *path, size_t name_offset)
@@ -21,15 +22,19 @@ static void add_file(input_list *list, char *path, size_t name_offset)
     list->files[list->count++].name_offset = name_offset;
 }
 
-static bool exists(const char *path)
-{
-    return stat(path, &(struct stat){0}) == 0;
-}
-
+/* Not by stat, which on Windows fails for a folder's path that ends with a separator. */
 static bool is_folder(const char *path)
 {
-    struct stat found;
+    DIR *entries = opendir(path);
+    if (entries)
+        return closedir(entries) == 0;
+    struct stat found; /* of one that may not be read */
     return stat(path, &found) == 0 && S_ISDIR(found.st_mode);
+}
+
+static bool exists(const char *path)
+{
+    return is_folder(path) || access(path, F_OK) == 0;
 }
 
 static const char *name_of(const input_file *file)
@@ -43,6 +48,12 @@ static int compare_names(const void *a, const void *b)
 }
 
 /* ---- Folders ---- */
+
+/* The same order on every system. */
+static int compare_bytes(const void *a, const void *b)
+{
+    return strcmp(name_of(a), name_of(b));
+}
 
 /* The real paths that a search does not enter: those that it is in, to which a link may lead back,
  * and the output folder, whose files are the results of an earlier run. */
@@ -104,7 +115,7 @@ static bool add_folder(input_list *list, const char *path, const char *out_dir)
     size_t first = list->count;
     bool done = search(list, folder, strlen(folder), &(barred){results, NULL});
     if (list->count > first)
-        qsort(list->files + first, list->count - first, sizeof *list->files, compare_names);
+        qsort(list->files + first, list->count - first, sizeof *list->files, compare_bytes);
     else if (done)
         report("the folder %s has no .spv file", path);
     free(results);

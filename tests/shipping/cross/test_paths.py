@@ -46,7 +46,9 @@ class Paths(unittest.TestCase):
         Path(NAME, "vk_layer_settings.txt").write_text(
             f"\ufeffvkrefit.log = info\r\nvkrefit.log_file = {NAME}.log\r\n"
             f"vkrefit.dump_dir = {NAME}/{NAME}\r\nvkrefit.precision = fast\r\n")
-        call("layer_host", LAYER, "in.spv", env={"VK_LAYER_SETTINGS_PATH": NAME})
+        # Wine passes on a variable of Vulkan's only under its own prefix.
+        call("layer_host", LAYER, "in.spv",
+             env={"VK_LAYER_SETTINGS_PATH": NAME, "WINEVK_LAYER_SETTINGS_PATH": NAME})
         self.check_layer(f"{NAME}.log", f"{NAME}/{NAME}", "fast")
         self.assertIn(f"settings file: {NAME}/", Path(f"{NAME}.log").read_text())
 
