@@ -198,6 +198,7 @@ static void rewrite_module(vkr_arena *arena, void *argument)
         vkr_fail(arena, VKREFIT_ERROR_INVALID_ARGUMENT, 0, "the module is NULL");
     vkr_read_request(arena, work->given, &work->request);
     const vkr_arena *source = &work->module->arena;
+    vkr_arena_prefetch(source);
     vkr_arena_open(arena, work->request.params.allocator, source, source->footprint);
     work->output = rewritten(arena, work);
 }

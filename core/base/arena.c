@@ -71,6 +71,21 @@ void vkr_arena_fork(vkr_arena *arena, vkr_arena *second, size_t expected)
     arena->fork = second;
 }
 
+void vkr_arena_prefetch(const vkr_arena *arena)
+{
+    enum {
+        CACHE_LINE = 64,
+        MOST_BYTES = 128 << 10
+    };
+    for (const vkr_chunk *chunk = arena->footprint <= MOST_BYTES ? arena->chunks : NULL; chunk;
+         chunk = chunk->next) {
+        const char *end = chunk->bytes + chunk->size;
+        for (const char *at = chunk->bytes; at < (end == arena->end ? arena->next : end);
+             at += CACHE_LINE)
+            __builtin_prefetch(at);
+    }
+}
+
 void vkr_arena_release(vkr_arena *arena)
 {
     /* The arena may itself live in one of its chunks. */

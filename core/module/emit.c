@@ -2,10 +2,14 @@
 
 #include "module/parse.h"
 
+/* An ID that is in no section has this bit in its number, which makes it all but free to notice. */
+#define UNDEFINED 0x80000000u
+
 vkr_numbering vkr_number(const vkr_ir *ir)
 {
     const vkr_inst *insts = ir->insts;
-    uint32_t *numbers = VKR_NEW(ir->arena, uint32_t, ir->count);
+    uint32_t *numbers = VKR_NEW_RAW(ir->arena, uint32_t, ir->count);
+    memset(numbers, UINT8_MAX, ir->count * sizeof *numbers);
     uint32_t bound = 1, words = VKR_HEADER_WORDS, instructions = 0;
     for (const vkr_list *list = ir->sections; list < ir->sections + VKR_SECTION_COUNT; list++) {
         if (!list->count)
@@ -26,17 +30,14 @@ vkr_numbering vkr_number(const vkr_ir *ir)
     return (vkr_numbering){numbers, bound, words, instructions};
 }
 
-/* The two functions below return the OR of each operand's number less one, which has this bit if
- * one of them has no number. That check is all but free. */
-#define UNDEFINED 0x80000000u
-
+/* The two functions below return the OR of the operands' numbers. */
 VKR_OUT_OF_LINE static uint32_t emit_long(const vkr_ir *ir, const uint32_t *numbers, vkr_id id,
                                           uint32_t *out)
 {
     memcpy(out, vkr_words(ir, id), vkr_word_count(ir, id) * sizeof *out);
     uint32_t seen = 0;
     VKR_EACH_ID_OPERAND (at, ir, id)
-        seen |= (out[at.index] = numbers[ir->alias[at.id]]) - 1;
+        seen |= out[at.index] = numbers[ir->alias[at.id]];
     if (vkr_is(ir, id, VKR_HAS_RESULT))
         out[vkr_first_operand(ir, id) - 1] = numbers[id];
     return seen;
@@ -49,16 +50,16 @@ static VKR_INLINE uint32_t emit_short(const vkr_id *alias, const uint32_t *numbe
     uint32_t mask = inst->id_mask, seen = 0;
     memcpy(out, words, VKR_READ_AHEAD * sizeof *out);
     if ((inst->flags & VKR_NOTE) && mask == VKR_FIRST_WORD)
-        return (out[1] = numbers[alias[words[1]]]) - 1;
+        return out[1] = numbers[alias[words[1]]];
     if (mask) {
         const vkr_first_ids *first = &vkr_first_ids_of[mask];
         const size_t at[] = {first->words[0], first->words[1], first->words[2]};
         const vkr_id ids[] = {words[at[0]], words[at[1]], words[at[2]]};
         mask = first->others;
         for (size_t i = 0; i < VKR_COUNT_OF(ids); i++)
-            seen |= (out[at[i]] = numbers[alias[ids[i]]]) - 1;
+            seen |= out[at[i]] = numbers[alias[ids[i]]];
         for (; VKR_UNLIKELY(mask); mask &= mask - 1)
-            seen |= (out[vkr_lowest_bit(mask)] = numbers[alias[words[vkr_lowest_bit(mask)]]]) - 1;
+            seen |= out[vkr_lowest_bit(mask)] = numbers[alias[words[vkr_lowest_bit(mask)]]];
     }
     /* Without a result, the number lands on the first word, which is then put back. */
     out[((inst->flags & VKR_HAS_TYPE) != 0) + ((inst->flags & VKR_HAS_RESULT) != 0)] = numbers[id];
@@ -105,7 +106,8 @@ void vkr_fail_for_undefined_operand(const vkr_ir *ir, const vkr_numbering *numbe
     for (const vkr_list *list = ir->sections; list < ir->sections + VKR_SECTION_COUNT; list++)
         VKR_EACH_ID (id, *list)
             VKR_EACH_ID_OPERAND (at, ir, id)
-                culprit = culprit || numbering->numbers[ir->alias[at.id]] ? culprit : id;
+                culprit =
+                    !culprit && (numbering->numbers[ir->alias[at.id]] & UNDEFINED) ? id : culprit;
     vkr_fail_at(ir, culprit, VKREFIT_ERROR_INTERNAL,
                 "an operand would be undefined in the output; is the module valid?");
 }
