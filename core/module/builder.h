@@ -54,9 +54,11 @@ vkr_inst vkr_encode(const vkr_ir *ir, uint32_t *words, uint32_t op, vkr_id type,
 /* ---- Interning (intern.c) ---- */
 
 /* The type, constant or undef that equals `id`, in operands and in decorations; a struct also in
- * its names. That is `id` itself if it is the first; else it becomes the alias of `id`. Decorate
- * first, intern last. */
+ * its names and in the stride of its arrays. That is `id` itself if it is the first; else it
+ * becomes the alias of `id`. Decorate first, intern last. */
 vkr_id vkr_intern(vkr_ir *ir, vkr_id id);
+/* For a struct that is about to become the element of an array. */
+vkr_id vkr_intern_element(vkr_ir *ir, vkr_id id, uint32_t stride);
 /* Interns all that the module already has. Call it before the functions below. */
 void vkr_intern_globals(vkr_ir *ir);
 /* Finds or adds an undecorated type, constant or undef. */

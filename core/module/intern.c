@@ -143,10 +143,37 @@ VKR_OUT_OF_LINE static uint32_t hash_long_key(vkr_ir *ir, const vkr_inst *inst)
     return (uint32_t)XXH3_64bits(key->items, key->count * sizeof(uint32_t));
 }
 
+static uint32_t *stride_slot(vkr_ir *ir, vkr_id id)
+{
+    vkr_list *strides = &ir->interned->strides;
+    while (strides->count <= id)
+        vkr_list_push(ir->arena, strides, 0);
+    return &strides->items[id];
+}
+
+/* Metal pads a struct to the stride of its arrays, so one struct cannot serve for two strides. */
+static uint32_t *stride_of(vkr_ir *ir, vkr_id id)
+{
+    if (ir->interned->strides.count)
+        return stride_slot(ir, id);
+    VKR_EACH_ID (array, ir->sections[VKR_GLOBALS]) {
+        if (vkr_op(ir, array) != SpvOpTypeArray && vkr_op(ir, array) != SpvOpTypeRuntimeArray)
+            continue;
+        *stride_slot(ir, vkr_operand(ir, array, 2)) |=
+            vkr_decoration_value(ir, array, VKR_NO_MEMBER, SpvDecorationArrayStride, 0);
+    }
+    return stride_slot(ir, id);
+}
+
 VKR_OUT_OF_LINE static bool equals_in_full(vkr_ir *ir, const vkr_inst *inst, vkr_id id,
                                            vkr_id other)
 {
     vkr_intern_table *table = ir->interned;
+    if (inst->op == SpvOpTypeStruct && ir->notes[id]) {
+        uint32_t stride = *stride_of(ir, id);
+        if (stride != *stride_of(ir, other))
+            return false;
+    }
     start_key(ir, &table->key, *inst);
     start_key(ir, &table->other_key, ir->insts[other]);
     append_notes(ir, &table->key, id);
@@ -228,6 +255,13 @@ vkr_id vkr_intern(vkr_ir *ir, vkr_id id)
     vkr_id twin = vkr_find_twin(ir, id);
     ir->alias[id] = twin;
     return twin;
+}
+
+vkr_id vkr_intern_element(vkr_ir *ir, vkr_id id, uint32_t stride)
+{
+    table_of(ir);
+    *stride_of(ir, id) = stride;
+    return vkr_intern(ir, id);
 }
 
 void vkr_intern_globals(vkr_ir *ir)

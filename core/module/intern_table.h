@@ -23,6 +23,7 @@ struct vkr_intern_table {
     uint32_t mask;
     uint32_t room; /* it grows when this many more slots are taken */
     vkr_list key, other_key, encoded, notes;
+    vkr_list strides; /* by struct, that of its arrays; empty until two structs are alike */
     struct sorted_note *sorted;
     uint32_t sorted_capacity;
 };
