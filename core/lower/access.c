@@ -108,14 +108,17 @@ static vkrl_place in_variable(const vkrl_place *place, vkr_id variable)
     return result;
 }
 
-/* The type of a variable for a value of `type`. A module may have 16-bit inputs and outputs, yet
- * no capability for 16-bit variables of a function. */
+/* The type of a variable for a value of `type`. A module may have 8- and 16-bit values in memory
+ * and in interfaces, yet no capability for such variables of a function. */
 static vkr_id variable_type(vkrl_context *c, vkr_id type)
 {
     vkr_id scalar = vkrl_scalar_type(c, type);
     bool is_float = vkr_op(c->source, scalar) == SpvOpTypeFloat;
-    if (vkr_scalar_width(c->source, scalar) != 16 ||
-        vkr_has_capability(c->source, is_float ? SpvCapabilityFloat16 : SpvCapabilityInt16))
+    uint32_t width = vkr_scalar_width(c->source, scalar);
+    SpvCapability capability = is_float     ? SpvCapabilityFloat16
+                               : width == 8 ? SpvCapabilityInt8
+                                            : SpvCapabilityInt16;
+    if ((width != 8 && width != 16) || vkr_has_capability(c->source, capability))
         return type;
     if (vkr_op(c->source, type) == SpvOpTypeMatrix)
         vkrl_unsupported(c, "this use of a 16-bit matrix without the Float16 capability");
@@ -133,19 +136,30 @@ static vkr_id resize(vkrl_context *c, vkr_id small, vkr_id type, vkr_id value)
     return VKRL_EMIT(c, op, type, value);
 }
 
+static vkr_id result_variable(vkrl_context *c, vkr_id type)
+{
+    vkr_id variable = vkrl_temporary(c, type);
+    if (vkr_is_address_type(c->out, type))
+        vkr_decorate(c->out, variable, VKR_NO_MEMBER, VKR_WORDS(SpvDecorationAliasedPointer));
+    return variable;
+}
+
 vkr_id vkrl_access_plain(vkrl_context *c, const vkrl_place *place, uint32_t op, vkr_id type,
                          uint32_t *operands, uint32_t count, uint32_t pointer_at)
 {
     choice_list choices = list_choices(c, place);
-    vkr_id kept_type = type && choices.count > 1 ? variable_type(c, type) : 0;
-    vkr_id variable = kept_type ? vkrl_temporary(c, kept_type) : 0;
+    uint32_t options = place->home == VKRL_IN_EITHER ? place->way_count : choices.count;
+    vkr_id kept_type = type && options > 1 ? variable_type(c, type) : 0;
+    vkr_id variable = kept_type ? result_variable(c, kept_type) : 0;
     vkr_id result = 0;
-    for (const choice *at = choices.items; at < choices.items + choices.count; at++) {
-        vkr_id merge = vkrl_begin_if(c, choices.count > 1 ? at->condition : 0);
-        vkrl_place chosen = *place;
-        if (place->home == VKRL_IN_INTERFACE)
-            chosen.base = place->cells[at->cell].variable;
-        operands[pointer_at] = pointer_to(c, &chosen, place->layout->type);
+    for (uint32_t i = 0; i < options; i++) {
+        vkrl_place chosen = place->home == VKRL_IN_EITHER ? vkrl_way(place, i) : *place;
+        if (place->home == VKRL_IN_INTERFACE) {
+            chosen.base = place->cells[choices.items[i].cell].variable;
+            chosen.condition = options > 1 ? choices.items[i].condition : 0;
+        }
+        vkr_id merge = vkrl_begin_if(c, chosen.condition);
+        operands[pointer_at] = pointer_to(c, &chosen, vkrl_held_type(&chosen));
         result = vkr_add(c->out, VKR_BODY, op, type, operands, count);
         if (variable)
             VKRL_EMIT(c, SpvOpStore, 0, variable, resize(c, type, kept_type, result));
@@ -156,19 +170,24 @@ vkr_id vkrl_access_plain(vkrl_context *c, const vkrl_place *place, uint32_t op, 
 
 vkr_id vkrl_read(vkrl_context *c, const vkrl_place *place)
 {
-    if (place->home != VKRL_IN_INTERFACE)
+    if (place->home < VKRL_IN_INTERFACE)
         return load(c, place, vkrl_held_type(place));
-    uint32_t pointer = 0;
-    return vkrl_access_plain(c, place, SpvOpLoad, place->layout->type, &pointer, 1, 0);
+    uint32_t operands[MAX_ACCESS_WORDS] = {0};
+    uint32_t count =
+        1 + encode_access(&place->access, SpvMemoryAccessMakePointerAvailableMask, operands + 1);
+    return vkrl_access_plain(c, place, SpvOpLoad, place->layout->type, operands, count, 0);
 }
 
 void vkrl_write(vkrl_context *c, const vkrl_place *place, vkr_id value)
 {
-    uint32_t operands[] = {0, value};
-    if (place->home == VKRL_IN_INTERFACE)
-        vkrl_access_plain(c, place, SpvOpStore, 0, operands, 2, 0);
-    else
+    if (place->home < VKRL_IN_INTERFACE) {
         store(c, place, value);
+        return;
+    }
+    uint32_t operands[MAX_ACCESS_WORDS] = {0, value};
+    uint32_t count =
+        2 + encode_access(&place->access, SpvMemoryAccessMakePointerVisibleMask, operands + 2);
+    vkrl_access_plain(c, place, SpvOpStore, 0, operands, count, 0);
 }
 
 /* The place of scalar `index` of a scalar, vector or matrix. */
@@ -238,13 +257,19 @@ static vkrl_scalar read_whole_scalar(vkrl_context *c, const vkrl_place *place)
     return scalar;
 }
 
-void vkrl_read_scalars(vkrl_context *c, const vkrl_place *place, vkrl_scalar *scalars)
+/* Elsewhere a vector or matrix moves scalar by scalar: SPIRV-Cross fails on many arrays as wholes,
+ * and in Metal a copy of a struct also writes its padding. */
+static bool moves_at_once(const vkrl_place *place)
+{
+    return place->home == VKRL_IN_MEMORY && vkrl_is_whole(place) &&
+           place->layout->form == VKRL_LOCAL;
+}
+
+static void read_one_way(vkrl_context *c, const vkrl_place *place, vkrl_scalar *scalars)
 {
     vkrl_place from = *place;
-    if (from.home == VKRL_IN_MEMORY && vkrl_is_whole(&from)) {
+    if (moves_at_once(place))
         from = vkrl_value_place(from.layout, vkrl_read(c, place));
-        from.is_bare = place->is_bare;
-    }
     choice_list choices = list_choices(c, &from);
     for (uint32_t i = 0; i < from.layout->cells; i++) {
         vkrl_place part = scalar_place(c, &from, i);
@@ -256,6 +281,24 @@ void vkrl_read_scalars(vkrl_context *c, const vkrl_place *place, vkrl_scalar *sc
             scalars[i] = vkrl_from_bits(c, part.layout->is_dual,
                                         read_chosen(c, &part, choices, part.cell - from.cell));
     }
+}
+
+void vkrl_read_scalars(vkrl_context *c, const vkrl_place *place, vkrl_scalar *scalars)
+{
+    if (place->home != VKRL_IN_EITHER) {
+        read_one_way(c, place, scalars);
+        return;
+    }
+    vkr_id bits[VKRL_MAX_SCALARS] = {0};
+    for (uint32_t i = 0; i < place->way_count; i++) {
+        vkrl_place way = vkrl_way(place, i);
+        read_one_way(c, &way, scalars);
+        for (uint32_t at = 0; at < place->layout->cells; at++)
+            bits[at] =
+                i ? vkrl_select(c, way.condition, scalars[at].bits, bits[at]) : scalars[at].bits;
+    }
+    for (uint32_t at = 0; at < place->layout->cells; at++)
+        scalars[at] = vkrl_from_bits(c, place->layout->is_dual, bits[at]);
 }
 
 /* Writes the first of `count` scalars, or two if they fill its variable, and returns how many. */
@@ -306,13 +349,13 @@ static void write_split(vkrl_context *c, const vkrl_place *place, vkrl_scalar sc
         store(c, &number, scalar.number);
 }
 
-void vkrl_write_scalars(vkrl_context *c, const vkrl_place *place, const vkrl_scalar *scalars)
+static void write_one_way(vkrl_context *c, const vkrl_place *place, const vkrl_scalar *scalars)
 {
     if (place->layout->form == VKRL_FLAT)
         vkrl_invalid(c, "uniform blocks and push constants cannot be written");
     if (place->home == VKRL_IN_INTERFACE) {
         write_interface(c, place, scalars);
-    } else if (vkrl_is_whole(place)) {
+    } else if (moves_at_once(place)) {
         store(c, place, vkrl_pack(c, place->layout, scalars));
     } else {
         for (uint32_t i = 0; i < place->layout->cells; i++) {
@@ -322,5 +365,22 @@ void vkrl_write_scalars(vkrl_context *c, const vkrl_place *place, const vkrl_sca
             else
                 store(c, &part, vkrl_pack(c, part.layout, scalars + i));
         }
+    }
+}
+
+void vkrl_write_scalars(vkrl_context *c, const vkrl_place *place, const vkrl_scalar *scalars)
+{
+    if (place->home != VKRL_IN_EITHER) {
+        write_one_way(c, place, scalars);
+        return;
+    }
+    vkrl_scalar converted[VKRL_MAX_SCALARS] = {0};
+    for (uint32_t i = 0; i < place->layout->cells; i++)
+        converted[i] = (vkrl_scalar){scalars[i].number, vkrl_to_bits(c, scalars[i]), false};
+    for (uint32_t i = 0; i < place->way_count; i++) {
+        vkrl_place way = vkrl_way(place, i);
+        vkr_id merge = vkrl_begin_if(c, way.condition);
+        write_one_way(c, &way, converted);
+        vkrl_end_if(c, merge);
     }
 }

@@ -38,6 +38,7 @@ typedef struct vkrl_context {
     vkrl_entry *entries;
     vkr_id at; /* the instruction being lowered, for messages */
     bool has_explicit_workgroup_layout, allows_pointer_bitcasts;
+    bool chains_escape;        /* see strides.h */
     uint64_t arithmetic_cost;  /* of the code so far, in additions */
     struct vkrl_frame *frames; /* the stack of vkrl_transfer */
 

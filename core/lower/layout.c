@@ -2,6 +2,8 @@
  * drops the forms that turn out not to be used. */
 #include "lower/layout.h"
 
+#include "lower/strides.h"
+
 enum {
     SPIRV_1_4 = 0x10400,
     MAX_MEMBERS = 16383,
@@ -76,11 +78,6 @@ vkrl_form vkrl_form_of_storage(const vkrl_context *c, SpvStorageClass storage)
     }
 }
 
-static bool is_explicit(vkrl_form form)
-{
-    return form == VKRL_STORAGE || form == VKRL_FLAT;
-}
-
 static uint32_t limit_cells(uint64_t cells)
 {
     return cells < VKRL_MANY_CELLS ? (uint32_t)cells : VKRL_MANY_CELLS;
@@ -89,7 +86,7 @@ static uint32_t limit_cells(uint64_t cells)
 static vkrl_layout *new_layout(vkrl_context *c, vkrl_kind kind, vkrl_form form, vkr_id source)
 {
     vkrl_layout *layout = VKR_NEW(c->arena, vkrl_layout, 1);
-    *layout = (vkrl_layout){.kind = kind, .form = form, .source = source, .cells = 1};
+    *layout = (vkrl_layout){.kind = kind, .form = form, .source = source, .cells = 1, .leaves = 1};
     return layout;
 }
 
@@ -100,6 +97,7 @@ static vkrl_layout *new_sequence(vkrl_context *c, vkrl_kind kind, vkrl_form form
     layout->element = element;
     layout->count = vkr_part_count(c->source, source);
     layout->cells = limit_cells((uint64_t)layout->count * element->cells);
+    layout->leaves = limit_cells((uint64_t)layout->count * element->leaves);
     layout->cell_stride = element->cells;
     layout->is_dual = element->is_dual;
     layout->is_transposed = element->is_transposed;
@@ -115,7 +113,7 @@ static vkr_id array_type(vkrl_context *c, vkr_id element, vkr_id length, const v
     if (layout && layout->stride)
         vkr_decorate(c->out, type, VKR_NO_MEMBER,
                      VKR_WORDS(SpvDecorationArrayStride, layout->stride));
-    if (layout && is_explicit(layout->form))
+    if (layout && vkrl_is_explicit(layout->form))
         VKR_EACH_NOTE (note, c->source, layout->source)
             if (vkrl_read_note(c, note).decoration == VKR_DECORATION_ARRAY_STRIDE_ID)
                 vkrl_copy_note(c, note, type, VKR_NO_MEMBER);
@@ -128,12 +126,19 @@ static bool has_bare_types(const vkrl_context *c)
     return c->source->version >= SPIRV_1_4;
 }
 
-static void make_array(vkrl_context *c, vkrl_layout *layout, const vkrl_layout *element,
-                       vkr_id length)
+vkr_id vkrl_bare_struct(vkrl_context *c, vkr_id type, const vkr_id *members, uint32_t count)
+{
+    return has_bare_types(c) ? vkr_global(c->out, SpvOpTypeStruct, 0, members, count) : type;
+}
+
+void vkrl_make_array(vkrl_context *c, vkrl_layout *layout, const vkrl_layout *element,
+                     vkr_id length)
 {
     vkrl_spend_on_notes(c, layout->source);
-    layout->type = array_type(c, element->type, length, layout);
-    layout->bare = has_bare_types(c) ? array_type(c, element->bare, length, NULL) : layout->type;
+    layout->has_wrappers = vkrl_needs_wrappers(c, layout, element);
+    vkrl_layout held = layout->has_wrappers ? vkrl_wrapper(c, element, layout->stride) : *element;
+    layout->type = array_type(c, held.type, length, layout);
+    layout->bare = has_bare_types(c) ? array_type(c, held.bare, length, NULL) : layout->type;
 }
 
 /* The offset of a member of a flat vector or matrix, whose members are in the order of memory. */
@@ -153,9 +158,9 @@ static void make_flat(vkrl_context *c, vkrl_layout *layout)
     vkr_id type = vkr_add(c->out, VKR_GLOBALS, SpvOpTypeStruct, 0, members, layout->cells);
     for (uint32_t i = 0; i < layout->cells; i++)
         vkr_decorate(c->out, type, i, VKR_WORDS(SpvDecorationOffset, flat_offset(layout, i)));
-    layout->type = layout->bare = vkr_intern(c->out, type);
-    if (has_bare_types(c))
-        layout->bare = vkr_global(c->out, SpvOpTypeStruct, 0, members, layout->cells);
+    layout->type = vkr_intern(c->out, type);
+    layout->bare = vkrl_bare_struct(c, layout->type, members, layout->cells);
+    layout->span = flat_offset(layout, layout->cells - 1) + VKRL_SCALAR_BYTES;
 }
 
 static const vkrl_layout *lay_out_scalar(vkrl_context *c, vkr_id type, vkrl_form form)
@@ -164,6 +169,7 @@ static const vkrl_layout *lay_out_scalar(vkrl_context *c, vkr_id type, vkrl_form
     layout->is_dual =
         vkr_op(c->source, type) == SpvOpTypeFloat && !vkr_numbers_are_bits(c->arithmetic);
     layout->type = c->bits_type;
+    layout->span = VKRL_SCALAR_BYTES;
     if (layout->is_dual && form == VKRL_LOCAL) {
         vkr_id number = vkr_number_type(c->arithmetic);
         layout->type = vkr_global(c->out, SpvOpTypeStruct, 0, VKR_WORDS(c->bits_type, number));
@@ -186,11 +192,12 @@ static vkrl_layout *new_numeric(vkrl_context *c, vkrl_kind kind, vkrl_form form,
 static const vkrl_layout *lay_out_vector(vkrl_context *c, vkr_id type, vkrl_form form)
 {
     vkrl_layout *layout = new_numeric(c, VKRL_VECTOR, form, type);
-    layout->stride = is_explicit(form) ? VKRL_SCALAR_BYTES : 0;
+    layout->stride = vkrl_is_explicit(form) ? VKRL_SCALAR_BYTES : 0;
+    layout->span = layout->count * layout->stride;
     if (form == VKRL_FLAT)
         make_flat(c, layout);
     else
-        make_array(c, layout, layout->element, vkrl_u32(c, layout->count));
+        vkrl_make_array(c, layout, layout->element, vkrl_u32(c, layout->count));
     return layout;
 }
 
@@ -200,32 +207,39 @@ static const vkrl_layout *lay_out_matrix(vkrl_context *c, vkr_id type, vkrl_form
     vkrl_layout *layout = new_numeric(c, VKRL_MATRIX, form, type);
     vkrl_layout line = *layout->element;
     uint32_t lines = layout->count;
+    vkrl_layout *column = NULL;
     if (order.is_row_major) {
-        vkrl_layout *column = vkr_duplicate(c->arena, layout->element, 1, 1, sizeof *column);
+        column = vkr_duplicate(c->arena, layout->element, 1, 1, sizeof *column);
         column->is_transposed = layout->is_transposed = true;
         column->cell_stride = layout->count;
         layout->cell_stride = 1;
         layout->element = column;
         lines = column->count;
-        make_array(c, &line, column->element, vkrl_u32(c, layout->count));
-        layout->row_type = line.type;
+        vkrl_make_array(c, &line, column->element, vkrl_u32(c, layout->count));
+        line.span = layout->count * line.stride;
     }
-    if (is_explicit(form))
+    if (vkrl_is_explicit(form))
         layout->stride = order.stride ? order.stride : layout->cells / lines * VKRL_SCALAR_BYTES;
+    layout->span = (uint64_t)lines * layout->stride;
     if (form == VKRL_FLAT)
         make_flat(c, layout);
     else
-        make_array(c, layout, &line, vkrl_u32(c, lines));
+        vkrl_make_array(c, layout, &line, vkrl_u32(c, lines));
+    if (column)
+        column->has_wrappers = layout->has_wrappers;
     return layout;
 }
 
 static const vkrl_layout *lay_out_array(vkrl_context *c, vkr_id type, const vkrl_layout *element)
 {
     vkrl_layout *layout = new_sequence(c, VKRL_ARRAY, element->form, type, element);
-    if (is_explicit(layout->form))
+    if (vkrl_is_explicit(layout->form))
         layout->stride =
             vkr_decoration_value(c->source, type, VKR_NO_MEMBER, SpvDecorationArrayStride, 0);
-    make_array(c, layout, element, vkr_operand(c->out, type, 3));
+    if (layout->stride)
+        layout->element = vkrl_fit(c, element, layout->stride);
+    layout->span = (uint64_t)layout->count * layout->stride;
+    vkrl_make_array(c, layout, layout->element, vkr_operand(c->out, type, 3));
     return layout;
 }
 
@@ -234,7 +248,8 @@ static const vkrl_layout *lay_out_member(vkrl_context *c, vkr_id type, vkrl_form
                                          matrix_order order)
 {
     vkr_id inner = vkrl_innermost_type(c, type);
-    if (!is_explicit(form) || !vkrl_is_wide(c, type) || vkr_op(c->source, inner) != SpvOpTypeMatrix)
+    if (!vkrl_is_explicit(form) || !vkrl_is_wide(c, type) ||
+        vkr_op(c->source, inner) != SpvOpTypeMatrix)
         return vkrl_layout_of(c, type, form);
     vkr_list arrays = {0};
     for (; type != inner; type = vkr_operand(c->source, type, 2))
@@ -265,19 +280,24 @@ static bool keeps_note(const vkrl_layout *layout, vkrl_note note)
     case SpvDecorationRowMajor:
     case SpvDecorationColMajor:
     case SpvDecorationMatrixStride:
-        return is_explicit(layout->form) && note.member < layout->count &&
+        return vkrl_is_explicit(layout->form) && note.member < layout->count &&
                layout->members[note.member].layout->kind == VKRL_PLAIN;
     default:
-        return is_explicit(layout->form);
+        return vkrl_is_explicit(layout->form);
     }
 }
 
 static void annotate_struct(vkrl_context *c, const vkrl_layout *layout, vkr_id type)
 {
+    /* A block's struct, as a value, would be a namesake of the shader's own local one. SPIRV-Cross
+     * takes such structs for one, though it tells their members apart. */
+    bool is_nameless = !vkrl_is_explicit(layout->form) &&
+                       vkr_find_decoration(c->source, layout->source, 0, SpvDecorationOffset);
     VKR_EACH_NOTE (id, c->source, layout->source) {
         vkrl_note note = vkrl_read_note(c, id);
         if (note.member >= layout->count) {
-            if (note.member == VKR_NO_MEMBER && keeps_note(layout, note))
+            if (note.member == VKR_NO_MEMBER && keeps_note(layout, note) &&
+                !(is_nameless && note.decoration == VKRL_NAME))
                 vkrl_copy_note(c, id, type, VKR_NO_MEMBER);
             continue;
         }
@@ -286,7 +306,7 @@ static void annotate_struct(vkrl_context *c, const vkrl_layout *layout, vkr_id t
         for (uint32_t i = 0; i < width; i++) {
             if (keeps_note(layout, note)) {
                 vkrl_copy_note(c, id, type, member->index + i);
-            } else if (note.decoration == SpvDecorationOffset && is_explicit(layout->form)) {
+            } else if (note.decoration == SpvDecorationOffset && vkrl_is_explicit(layout->form)) {
                 uint32_t offset = note.value + (i ? flat_offset(member->layout, i) : 0);
                 vkr_decorate(c->out, type, member->index + i, VKR_WORDS(note.decoration, offset));
             }
@@ -294,8 +314,10 @@ static void annotate_struct(vkrl_context *c, const vkrl_layout *layout, vkr_id t
     }
 }
 
-static void make_struct(vkrl_context *c, vkrl_layout *layout, uint32_t count)
+void vkrl_make_struct(vkrl_context *c, vkrl_layout *layout)
 {
+    const vkrl_member *last = &layout->members[layout->count - 1];
+    uint32_t count = last->index + member_width(last->layout);
     vkr_id *types = VKR_NEW_RAW(c->arena, vkr_id, 2 * (size_t)count);
     vkr_id *bare_types = types + count;
     for (const vkrl_member *m = layout->members; m < layout->members + layout->count; m++) {
@@ -307,9 +329,10 @@ static void make_struct(vkrl_context *c, vkrl_layout *layout, uint32_t count)
     }
     vkr_id type = vkr_add(c->out, VKR_GLOBALS, SpvOpTypeStruct, 0, types, count);
     annotate_struct(c, layout, type);
-    layout->type = layout->bare = vkr_intern(c->out, type);
-    if (has_bare_types(c))
-        layout->bare = vkr_global(c->out, SpvOpTypeStruct, 0, bare_types, count);
+    /* Whether two with offsets are the same depends on their strides, which are not known yet. */
+    layout->type = vkrl_is_explicit(layout->form) ? type : vkr_intern(c->out, type);
+    layout->bare = vkrl_bare_struct(c, layout->type, bare_types, count);
+    layout->span = last->offset + last->layout->span;
 }
 
 static const vkrl_layout *lay_out_struct(vkrl_context *c, vkr_id type, vkrl_form form)
@@ -329,20 +352,24 @@ static const vkrl_layout *lay_out_struct(vkrl_context *c, vkr_id type, vkrl_form
         orders[note.member].is_row_major |= note.decoration == SpvDecorationRowMajor;
     }
     uint32_t count = 0;
-    layout->cells = 0;
+    layout->cells = layout->leaves = 0;
     layout->members = members;
     for (uint32_t i = 0; i < layout->count; i++) {
         const vkrl_layout *member =
             lay_out_member(c, vkr_part_type(c->source, type, i), form, orders[i]);
+        if (vkrl_is_explicit(form) && i + 1 < layout->count &&
+            members[i + 1].offset > members[i].offset)
+            member = vkrl_fit(c, member, members[i + 1].offset - members[i].offset);
         members[i] = (vkrl_member){member, count, members[i].offset, layout->cells};
         count += member_width(member);
         layout->cells = limit_cells((uint64_t)layout->cells + member->cells);
+        layout->leaves = limit_cells((uint64_t)layout->leaves + member->leaves);
         layout->is_transposed |= member->is_transposed;
     }
     /* No uniform block is large enough to have that many scalars. */
     if (form == VKRL_FLAT && count > MAX_MEMBERS)
         return lay_out_struct(c, type, VKRL_STORAGE);
-    make_struct(c, layout, count);
+    vkrl_make_struct(c, layout);
     return layout;
 }
 
@@ -413,6 +440,10 @@ static void lay_out(vkrl_context *c, vkr_id type)
         plain = new_layout(c, VKRL_PLAIN, VKRL_LOCAL, type);
         plain->type = type;
         plain->bare = bare_plain_type(c, type);
+        if (vkr_op(c->source, type) == SpvOpTypeArray && vkr_part_count(c->source, type))
+            plain->leaves =
+                limit_cells((uint64_t)vkr_part_count(c->source, type) *
+                            vkrl_layout_of(c, vkr_operand(c->source, type, 2), VKRL_LOCAL)->leaves);
     }
     const vkrl_layout **layouts = VKR_NEW_RAW(c->arena, const vkrl_layout *, VKRL_FORM_COUNT);
     for (int form = 0; form < VKRL_FORM_COUNT; form++)
@@ -428,6 +459,7 @@ static bool is_pointer_type(SpvOp op)
 void vkrl_lower_types(vkrl_context *c)
 {
     const vkr_list globals = c->source->sections[VKR_GLOBALS];
+    c->chains_escape = vkrl_chains_escape(c);
     /* A struct may hold a pointer that is defined after it. */
     VKR_EACH_ID (id, globals)
         if (is_pointer_type(vkr_op(c->source, id)))

@@ -54,8 +54,11 @@ struct vkrl_layout {
     uint32_t stride;      /* the same in bytes, or 0 */
     bool is_dual;         /* its scalars are doubles that have two forms */
     bool is_transposed;   /* is or holds a row-major matrix, or is a column of one */
+    bool has_wrappers;    /* each element, column or row is in a struct: see strides.h */
+    uint32_t leaves;      /* as `cells`, but a plain array counts as its elements */
+    uint64_t span;        /* its bytes, with all of each stride, but without a plain last part */
     const vkrl_layout *element;
-    vkr_id row_type; /* of a transposed matrix */
+    const vkrl_layout *last; /* the last element of a peeled array */
     const vkrl_member *members;
 };
 
@@ -75,6 +78,18 @@ bool vkrl_points_to_wide(const vkrl_context *c, vkr_id type);
 vkr_id vkrl_scalar_type(const vkrl_context *c, vkr_id type);
 /* What is left of a type without its array dimensions. */
 vkr_id vkrl_innermost_type(const vkrl_context *c, vkr_id type);
+
+/* These set the types of a layout whose parts are known. `length` is 0 for a runtime array. */
+void vkrl_make_array(vkrl_context *c, vkrl_layout *layout, const vkrl_layout *element,
+                     vkr_id length);
+void vkrl_make_struct(vkrl_context *c, vkrl_layout *layout);
+/* The bare type of the output struct `type`, from those of its members. */
+vkr_id vkrl_bare_struct(vkrl_context *c, vkr_id type, const vkr_id *members, uint32_t count);
+
+static inline bool vkrl_is_explicit(vkrl_form form)
+{
+    return form == VKRL_STORAGE || form == VKRL_FLAT;
+}
 
 static inline bool vkrl_is_numeric(const vkrl_layout *layout)
 {

@@ -1,6 +1,7 @@
 /* Loads, stores and the instructions that derive pointers. */
 #include "lower/formula.h"
 #include "lower/instructions.h"
+#include "lower/strides.h"
 
 vkr_id vkrl_pointer_type(vkrl_context *c, vkr_id pointer_type, const vkrl_layout *pointee)
 {
@@ -117,7 +118,8 @@ static uint32_t step_to_element(vkrl_context *c, vkrl_place *place, vkr_id eleme
 static void follow_indices(vkrl_context *c, vkrl_place *place, vkr_id id, uint32_t word)
 {
     uint32_t count = vkr_word_count(c->source, id);
-    for (; word < count && place->layout->kind != VKRL_PLAIN; word++)
+    for (; word < count && (place->layout->kind != VKRL_PLAIN || place->home == VKRL_IN_EITHER);
+         word++)
         vkrl_enter(c, place, vkrl_index_of(c, vkrl_operand(c, id, word)));
     if (word == count)
         return;
@@ -222,6 +224,27 @@ static void lower_raw_chain(vkrl_context *c, vkr_id id)
                                      .cells = cells});
 }
 
+/* Other atomics have a pointer like any other, and are copied. */
+static bool lower_atomic_in_either(vkrl_context *c, vkr_id id)
+{
+    enum {
+        MAX_OPERANDS = 6
+    };
+    vkr_id type = vkr_type_of(c->source, id);
+    uint32_t first = type ? 3 : 1, count = vkr_word_count(c->source, id) - first;
+    const vkrl_place *place = c->entries[vkr_operand(c->source, id, first)].place;
+    if (!vkrl_is_narrow_atomic(c, id) || !place || place->home != VKRL_IN_EITHER ||
+        count > MAX_OPERANDS)
+        return false;
+    uint32_t operands[MAX_OPERANDS] = {0};
+    for (uint32_t i = 1; i < count; i++)
+        operands[i] = vkrl_plain(c, vkrl_operand(c, id, first + i));
+    vkr_id result = vkrl_access_plain(c, place, vkr_op(c->source, id), type, operands, count, 0);
+    if (type)
+        vkrl_set_plain(c, id, result);
+    return true;
+}
+
 bool vkrl_lower_memory(vkrl_context *c, vkr_id id)
 {
     uint32_t op = vkr_op(c->source, id);
@@ -259,6 +282,6 @@ bool vkrl_lower_memory(vkrl_context *c, vkr_id id)
         lower_array_length(c, id, op == VKR_OP_UNTYPED_ARRAY_LENGTH);
         return true;
     default:
-        return false;
+        return lower_atomic_in_either(c, id);
     }
 }

@@ -118,32 +118,132 @@ static void enter_cells(vkrl_context *c, vkrl_place *place, vkrl_index index)
         place->held = layout->element;
 }
 
-void vkrl_enter(vkrl_context *c, vkrl_place *place, vkrl_index index)
+static void enter_element(vkrl_context *c, vkrl_place *place, vkrl_index index)
 {
     const vkrl_layout *layout = place->layout;
-    if (layout->kind <= VKRL_SCALAR)
-        vkrl_invalid(c, "there are too many indices");
-    place->loaded_from = NULL;
-    if (layout->kind == VKRL_STRUCT) {
-        enter_member(c, place, index);
-        return;
+    if (layout->last) {
+        bool is_last = layout->count == 1 || (!index.id && index.literal >= layout->count - 1);
+        vkrl_push(c, place, (vkrl_index){.literal = is_last && layout->count > 1});
+        if (is_last) {
+            place->held = place->layout = layout->last;
+            return;
+        }
     }
-    if (place->is_per_vertex) {
+    vkrl_push(c, place, index);
+    if (layout->has_wrappers)
+        vkrl_push(c, place, (vkrl_index){.literal = 0});
+    if (layout->kind == VKRL_VECTOR && layout->is_transposed)
+        vkrl_push(c, place, place->column);
+    place->held = place->layout = layout->element;
+}
+
+static void enter_plain_part(vkrl_context *c, vkrl_place *place, vkrl_index index)
+{
+    vkr_id type = place->layout->source;
+    bool is_struct = vkr_op(c->source, type) == SpvOpTypeStruct;
+    if (place->access.alignment) {
+        vkrl_spend_on_notes(c, type);
+        advance(place, vkr_decoration_value(
+                           c->source, type, is_struct ? index.literal : VKR_NO_MEMBER,
+                           is_struct ? SpvDecorationOffset : SpvDecorationArrayStride, 0));
+    }
+    vkrl_push(c, place, index);
+    vkrl_enter_plain(c, place, vkr_part_type(c->source, type, index.literal));
+}
+
+static void enter_one_way(vkrl_context *c, vkrl_place *place, vkrl_index index)
+{
+    const vkrl_layout *layout = place->layout;
+    if (layout->kind == VKRL_SCALAR)
+        vkrl_invalid(c, "there are too many indices");
+    advance(place, layout->stride);
+    if (layout->kind == VKRL_PLAIN) {
+        enter_plain_part(c, place, index);
+    } else if (layout->kind == VKRL_STRUCT) {
+        enter_member(c, place, index);
+    } else if (place->is_per_vertex) {
         vkrl_push(c, place, index);
         place->is_per_vertex = false;
+        place->layout = layout->element;
     } else if (place->home > VKRL_IN_MEMORY || is_flat_run(layout)) {
         enter_cells(c, place, index);
+        place->layout = layout->element;
     } else if (layout->kind == VKRL_MATRIX && layout->is_transposed) {
         place->column = index;
         advance(place, VKRL_SCALAR_BYTES);
+        place->layout = layout->element;
     } else {
-        vkrl_push(c, place, index);
-        if (layout->kind == VKRL_VECTOR && layout->is_transposed)
-            vkrl_push(c, place, place->column);
-        place->held = layout->element;
+        enter_element(c, place, index);
     }
-    advance(place, layout->stride);
-    place->layout = layout->element;
+}
+
+vkrl_place vkrl_way(const vkrl_place *place, uint32_t index)
+{
+    vkrl_place way = place->ways[index];
+    way.access = place->access;
+    way.is_non_uniform = place->is_non_uniform;
+    return way;
+}
+
+static bool forks(const vkrl_place *place, vkrl_index index)
+{
+    return index.id && place->layout->last && place->layout->count > 1;
+}
+
+static void add_condition(vkrl_context *c, vkrl_place *way, vkr_id condition)
+{
+    way->condition = way->condition
+                         ? VKRL_EMIT(c, SpvOpLogicalAnd, c->bool_type, way->condition, condition)
+                         : condition;
+}
+
+/* Makes two ways of `ways[0]`. Both stay within bounds, so that both can be read. */
+static void fork_at(vkrl_context *c, vkrl_place *ways, vkr_id index)
+{
+    vkr_id type = vkr_type_of(c->out, index);
+    uint32_t last = ways->layout->count - 1;
+    if (vkr_op(c->out, type) != SpvOpTypeInt)
+        vkrl_invalid(c, "an index is not an integer");
+    if (vkr_scalar_width(c->out, type) < 32) {
+        type = c->uint_type;
+        index = VKRL_EMIT(c, SpvOpUConvert, type, index);
+    }
+    vkr_id is_last = vkrl_equals(c, index, last);
+    vkr_id other = vkrl_select(c, is_last, vkr_constant(c->out, type, 0), index);
+    ways[1] = ways[0];
+    add_condition(c, &ways[0], VKRL_EMIT(c, SpvOpLogicalNot, c->bool_type, is_last));
+    add_condition(c, &ways[1], is_last);
+    enter_one_way(c, &ways[0], (vkrl_index){.id = other});
+    enter_one_way(c, &ways[1], (vkrl_index){.literal = last});
+}
+
+void vkrl_enter(vkrl_context *c, vkrl_place *place, vkrl_index index)
+{
+    place->loaded_from = NULL;
+    if (place->home != VKRL_IN_EITHER && !forks(place, index)) {
+        enter_one_way(c, place, index);
+        return;
+    }
+    uint32_t old_count = place->way_count ? place->way_count : 1, count = 0;
+    vkr_spend_words(c->out, old_count);
+    vkrl_place *ways = VKR_NEW_RAW(c->arena, vkrl_place, 2 * (size_t)old_count);
+    for (uint32_t i = 0; i < old_count; i++) {
+        vkrl_place *way = &ways[count++];
+        *way = place->way_count ? vkrl_way(place, i) : *place;
+        if (forks(way, index)) {
+            fork_at(c, way, index.id);
+            count++;
+        } else {
+            enter_one_way(c, way, index);
+        }
+    }
+    place->home = VKRL_IN_EITHER;
+    place->ways = ways;
+    place->way_count = count;
+    place->path = NULL;
+    place->held = place->layout = ways->layout;
+    for (uint32_t i = 0; i < count; i++)
+        advance(place, ways[i].access.alignment);
 }
 
 void vkrl_enter_plain(vkrl_context *c, vkrl_place *place, vkr_id type)

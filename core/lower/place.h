@@ -10,6 +10,7 @@ typedef enum vkrl_home {
     VKRL_IN_MEMORY,
     VKRL_IN_VARIABLES, /* behind a pointer for each scalar, or for each form of each double */
     VKRL_IN_INTERFACE, /* a stage's input or output, split into a variable for each location */
+    VKRL_IN_EITHER,    /* in a peeled array, at an index that is not constant */
 } vkrl_home;
 
 typedef struct vkrl_index {
@@ -54,6 +55,10 @@ struct vkrl_place {
     const vkrl_cell *cells;
     vkrl_index column;
 
+    const vkrl_place *ways; /* in VKRL_IN_EITHER, the places in memory that it may be */
+    uint32_t way_count;
+    vkr_id condition; /* of a way: when it is the one */
+
     vkrl_access access;
     const vkrl_place *loaded_from; /* for a value, where it also is until `epoch` ends */
     uint32_t epoch;
@@ -75,10 +80,12 @@ vkr_id vkrl_index_id(vkrl_context *c, vkrl_index index);
 
 /* Adds an index to the path, and changes nothing else. */
 void vkrl_push(vkrl_context *c, vkrl_place *place, vkrl_index index);
-/* Goes to a part of a wide composite. */
+/* Goes to a part of a wide composite, or of a plain array or struct. */
 void vkrl_enter(vkrl_context *c, vkrl_place *place, vkrl_index index);
 /* Says that the indices that were pushed lead to the plain `type`. */
 void vkrl_enter_plain(vkrl_context *c, vkrl_place *place, vkr_id type);
+/* One of the ways of a place, with its memory operands. */
+vkrl_place vkrl_way(const vkrl_place *place, uint32_t index);
 
 /* Whether one output value or pointer can stand for the place. */
 static inline bool vkrl_is_whole(const vkrl_place *place)
@@ -100,7 +107,8 @@ vkr_id vkrl_pointer_as(vkrl_context *c, const vkrl_place *place, vkr_id pointer_
 
 /* ---- Reading and writing (access.c) ---- */
 
-/* These take places that are plain or whole, and output values of the held type. */
+/* These take places that are plain or whole, and output values of the held type. In
+ * VKRL_IN_EITHER that must be no array or struct. */
 vkr_id vkrl_read(vkrl_context *c, const vkrl_place *place);
 void vkrl_write(vkrl_context *c, const vkrl_place *place, vkr_id value);
 /* These take wide scalars, vectors and matrices. */

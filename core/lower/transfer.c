@@ -24,16 +24,47 @@ static vkr_id as_type(vkrl_context *c, vkr_id value, vkr_id type)
 
 static bool is_large(const vkrl_layout *layout)
 {
-    return layout->cells > FEW_CELLS;
+    return layout->leaves > FEW_CELLS;
+}
+
+static bool is_array(const vkrl_context *c, const vkrl_layout *layout)
+{
+    return vkr_op(c->source, layout->source) == SpvOpTypeArray;
+}
+
+static uint32_t part_count(const vkrl_context *c, const vkrl_layout *layout)
+{
+    return layout->kind == VKRL_PLAIN ? vkr_part_count(c->source, layout->source) : layout->count;
+}
+
+static bool is_in_buffer(const vkrl_context *c, const vkrl_place *place)
+{
+    return place->home == VKRL_IN_MEMORY &&
+           vkrl_is_explicit(vkrl_form_of_storage(c, place->storage));
+}
+
+/* A plain array in a wide struct is taken apart too. SPIRV-Cross, which could have copied the
+ * struct, fails on an array whose elements it has padded or packed. */
+static bool plain_moves_whole(const vkrl_context *c, const vkrl_place *from, const vkrl_place *to)
+{
+    SpvOp op = vkr_op(c->source, from->layout->source);
+    if ((op != SpvOpTypeArray && op != SpvOpTypeStruct) || !part_count(c, from->layout))
+        return true;
+    if (from->home == VKRL_IN_EITHER || to->home == VKRL_IN_EITHER)
+        return false;
+    return op == SpvOpTypeStruct || (!is_in_buffer(c, from) && !is_in_buffer(c, to));
 }
 
 /* Whether one load and one store will do, and are the best way. */
-static bool moves_whole(const vkrl_place *from, const vkrl_place *to)
+static bool moves_whole(const vkrl_context *c, const vkrl_place *from, const vkrl_place *to)
 {
     const vkrl_layout *a = from->layout;
     const vkrl_layout *b = to->layout;
     if (a->kind == VKRL_PLAIN)
-        return true;
+        return plain_moves_whole(c, from, to);
+    /* In Metal that would write the padding too. */
+    if (vkrl_is_explicit(b->form))
+        return false;
     if (!vkrl_is_whole(from) || !vkrl_is_whole(to) || a->bare != b->bare)
         return false;
     if ((a->is_transposed || b->is_transposed) && !vkrl_same_layout(a, b))
@@ -86,7 +117,8 @@ static vkr_id begin(vkrl_context *c, vkrl_frame *frame)
 {
     const vkrl_layout *from = frame->from.layout;
     const vkrl_layout *to = frame->to.layout;
-    if (from->kind != to->kind || from->count != to->count || from->cells != to->cells)
+    if (from->kind != to->kind || part_count(c, from) != part_count(c, to) ||
+        from->cells != to->cells)
         vkrl_invalid(c, "the types do not match");
     frame->next = frame->count = 0;
     frame->parts = NULL;
@@ -94,12 +126,12 @@ static vkr_id begin(vkrl_context *c, vkrl_frame *frame)
     frame->reloads = false;
     if (vkrl_is_numeric(from))
         return move_scalars(c, &frame->from, &frame->to);
-    if (moves_whole(&frame->from, &frame->to))
+    if (moves_whole(c, &frame->from, &frame->to))
         return move_whole(c, &frame->from, &frame->to);
-    frame->count = from->count;
+    frame->count = part_count(c, from);
     if (!frame->count)
         vkrl_invalid(c, "a runtime array cannot be copied");
-    if (from->kind == VKRL_ARRAY && is_large(from) && from->count > 1 &&
+    if (is_array(c, from) && is_large(from) && frame->count > 1 &&
         frame->from.home != VKRL_IN_INTERFACE && frame->to.home != VKRL_IN_INTERFACE)
         begin_loop(c, frame);
     else if (frame->to.home == VKRL_IN_VALUE)
@@ -221,7 +253,9 @@ void vkrl_set_from(vkrl_context *c, vkr_id id, const vkrl_place *place)
     const vkrl_layout *layout = vkrl_value_layout(c, id);
     if (layout->kind != place->layout->kind || layout->cells != place->layout->cells)
         vkrl_invalid(c, "the result has the wrong type");
-    if (layout->kind == VKRL_PLAIN)
+    if (layout->kind == VKRL_PLAIN && place->home == VKRL_IN_EITHER)
+        vkrl_set_plain(c, id, to_local(c, place, layout));
+    else if (layout->kind == VKRL_PLAIN)
         vkrl_set_plain(c, id, as_type(c, vkrl_read(c, place), layout->type));
     else if (vkrl_is_numeric(layout))
         vkrl_read_scalars(c, place, vkrl_new_scalars(c, id));

@@ -44,13 +44,12 @@ static vkr_id pack_scalar(vkrl_context *c, const vkrl_layout *layout, vkrl_scala
     return vkrl_construct(c, layout->type, VKR_WORDS(vkrl_carried_bits(c, scalar), scalar.number));
 }
 
-static vkr_id pack_line(vkrl_context *c, vkr_id type, const vkrl_layout *element,
-                        const vkrl_scalar *scalars, uint32_t count, size_t step)
+static vkr_id pack_vector(vkrl_context *c, const vkrl_layout *layout, const vkrl_scalar *scalars)
 {
     vkr_id parts[VKRL_MAX_COMPONENTS];
-    for (uint32_t i = 0; i < count; i++)
-        parts[i] = pack_scalar(c, element, scalars[i * step]);
-    return vkrl_construct(c, type, parts, count);
+    for (uint32_t i = 0; i < layout->count; i++)
+        parts[i] = pack_scalar(c, layout->element, scalars[i]);
+    return vkrl_construct(c, layout->type, parts, layout->count);
 }
 
 vkr_id vkrl_pack(vkrl_context *c, const vkrl_layout *layout, const vkrl_scalar *scalars)
@@ -58,20 +57,12 @@ vkr_id vkrl_pack(vkrl_context *c, const vkrl_layout *layout, const vkrl_scalar *
     if (layout->kind == VKRL_SCALAR)
         return pack_scalar(c, layout, scalars[0]);
     if (layout->kind == VKRL_VECTOR)
-        return pack_line(c, layout->type, layout->element, scalars, layout->count, 1);
+        return pack_vector(c, layout, scalars);
     const vkrl_layout *column = layout->element;
-    size_t rows = column->count;
-    uint32_t count = layout->is_transposed ? column->count : layout->count;
-    vkr_id lines[VKRL_MAX_COMPONENTS];
-    for (uint32_t i = 0; i < count; i++) {
-        if (layout->is_transposed)
-            lines[i] =
-                pack_line(c, layout->row_type, column->element, scalars + i, layout->count, rows);
-        else
-            lines[i] =
-                pack_line(c, column->type, column->element, scalars + i * rows, column->count, 1);
-    }
-    return vkrl_construct(c, layout->type, lines, count);
+    vkr_id columns[VKRL_MAX_COMPONENTS];
+    for (size_t i = 0; i < layout->count; i++)
+        columns[i] = pack_vector(c, column, scalars + i * column->count);
+    return vkrl_construct(c, layout->type, columns, layout->count);
 }
 
 const vkrl_layout *vkrl_value_layout(const vkrl_context *c, vkr_id id)

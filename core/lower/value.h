@@ -29,7 +29,7 @@ vkr_id vkrl_to_bits(vkrl_context *c, vkrl_scalar scalar);
 vkr_id vkrl_carried_bits(const vkrl_context *c, vkrl_scalar scalar);
 vkrl_scalar vkrl_select_scalar(vkrl_context *c, vkr_id condition, vkrl_scalar if_true,
                                vkrl_scalar if_false);
-/* The output value of a scalar, vector or matrix in a layout that is not flat. */
+/* The output value of a scalar, or of a vector or matrix whose layout is not explicit. */
 vkr_id vkrl_pack(vkrl_context *c, const vkrl_layout *layout, const vkrl_scalar *scalars);
 
 /* The local layout of the type of `id`. */

@@ -1,5 +1,6 @@
 vkrefit_add_test(memory_layouts COMMAND test_layouts.py DRIVERS swiftshader lavapipe CURRENT)
-vkrefit_add_test(memory_kinds COMMAND test_kinds.py Kinds Robustness DRIVERS swiftshader CURRENT)
+vkrefit_add_test(memory_kinds COMMAND test_kinds.py Kinds Padding Robustness
+                 DRIVERS swiftshader CURRENT)
 vkrefit_add_test(memory_kinds COMMAND test_kinds.py OptionalFeatures Robustness
                  DRIVERS lavapipe CURRENT)
 vkrefit_add_test(memory_pointers COMMAND test_pointers.py DRIVERS lavapipe CURRENT)

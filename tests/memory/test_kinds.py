@@ -2,7 +2,8 @@
 import struct
 import unittest
 
-from comparison import HEADER, Comparison, doubles, ints, noise, replaced
+from comparison import HEADER, PRECISIONS, Comparison, doubles, ints, noise, replaced
+from padded import SHADERS
 from testbed import Device, Uniform, compile_glsl
 
 EXACT = ["exact"]
@@ -200,7 +201,45 @@ class Kinds(Comparison):
         self.assertEqual(result, noise(8) + doubles([62]))
 
 
+class Padding(Comparison):
+    def test_padded_arrays(self):
+        bindings = [noise(1024, 1), Uniform(ints(0, 1, 2, 3) + noise(112, 2))]
+        for index, (name, text) in enumerate(SHADERS.items()):
+            precisions = {"vulkan1.1": "exact", "vulkan1.2": PRECISIONS[1 + index % 2]}
+            for env, precision in precisions.items():
+                with self.subTest(name, env=env):
+                    self.compare(compile_glsl(text, env=env), bindings, [precision])
+
+    def test_a_member_in_an_array_s_last_padding_behind_an_address(self):
+        code = shader("""
+            struct Item { double d; float f; };
+            layout(buffer_reference, buffer_reference_align = 16, scalar) buffer Far {
+                int i0, i2; Item items[3]; float behind;
+            };
+            layout(push_constant) uniform Push { Far far; };
+            void main() { far.items[far.i2] = far.items[far.i0]; far.behind = far.items[1].f; }""")
+        before = ints(0, 2) + noise(56)
+
+        def run(device):
+            far = device.buffer(before)
+            device.run(code, push=struct.pack("Q", far.address))
+            return [far.read()]
+        self.compare_runs(run, [before], EXACT)
+
+
 class OptionalFeatures(Comparison):
+    def test_bytes_without_their_arithmetic_in_an_array_s_last_padding(self):
+        self.compare(compile_glsl("""#version 460
+            #extension GL_EXT_scalar_block_layout : require
+            #extension GL_EXT_shader_8bit_storage : require
+            struct Item { double d; uint8_t small; };
+            layout(binding = 0, scalar) buffer Data { int i1, i2; Item items[3]; uint8_t behind; };
+            void main()
+            {
+                behind = uint8_t(uint(items[i2].small));
+                items[i2].small = uint8_t(uint(items[i1].small));
+            }""", env="vulkan1.2"), [ints(1, 2) + noise(48)], EXACT)
+
     """SwiftShader has none of these."""
 
     def test_small_members_beside_doubles(self):
