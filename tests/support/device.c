@@ -132,10 +132,14 @@ static bool is_wanted(const char *wanted, const char *name)
 {
     /* "all" leaves out what is newer than the headers, needs an instance extension, or conflicts
      * with another feature. */
-    static const char *const unwanted[] = {
-        "swapchain",           "present",      "display",
-        "hdr_metadata",        "debug_marker", "EXT_buffer_device_address",
-        "fragment_density_map"};
+    static const char *const unwanted[] = {"swapchain",
+                                           "present",
+                                           "display",
+                                           "hdr_metadata",
+                                           "debug_marker",
+                                           "EXT_buffer_device_address",
+                                           "fragment_density_map",
+                                           "shader_fragment_mask"};
     bool known = false;
     for (size_t i = 0; i < TEST_COUNT(feature_structs); i++)
         known = known || strcmp(feature_structs[i].extension, name) == 0;

@@ -67,7 +67,7 @@ VkPipeline test_graphics_create(test_device *device, const test_graphics *graphi
     return create(device, &graphics->info);
 }
 
-static VkPipeline create_library(test_device *device, const test_graphics *graphics,
+VkPipeline test_graphics_library(test_device *device, const test_graphics *graphics,
                                  VkGraphicsPipelineLibraryFlagsEXT part)
 {
     const VkGraphicsPipelineLibraryCreateInfoEXT library = {
@@ -94,7 +94,7 @@ VkPipeline test_graphics_link(test_device *device, const test_graphics *graphics
                               VkPipeline libraries[4])
 {
     for (uint32_t i = 0; i < 4; i++)
-        libraries[i] = create_library(device, graphics, 1U << i);
+        libraries[i] = test_graphics_library(device, graphics, 1U << i);
     const VkPipelineLibraryCreateInfoKHR parts = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR,
         .libraryCount = 4,

@@ -33,6 +33,10 @@ test_graphics_add(test_graphics *graphics, VkShaderStageFlagBits stage, VkShader
 
 VkPipeline test_graphics_create(test_device *device, const test_graphics *graphics);
 
+/* One of the four parts, with the stages that belong to it. */
+VkPipeline test_graphics_library(test_device *device, const test_graphics *graphics,
+                                 VkGraphicsPipelineLibraryFlagsEXT part);
+
 /* Creates each of the four parts as a library of its own, and links them. The caller destroys
  * `libraries` too. Needs VK_EXT_graphics_pipeline_library and VK_KHR_pipeline_library. */
 VkPipeline test_graphics_link(test_device *device, const test_graphics *graphics,

@@ -63,7 +63,7 @@ def _filter(data: bytes, *command: str, output: bool = True) -> bytes:
 
 
 def _offer_as_seed(code: bytes) -> bytes:
-    """./dev fuzz collects the tests' shaders this way."""
+    """The fuzzers and the GPU compilers get the tests' shaders this way."""
     if folder := os.environ.get("TEST_SAVE_SHADERS"):
         Path(folder, f"{zlib.crc32(code):08x}.spv").write_bytes(code)
     return code
@@ -91,7 +91,7 @@ def validate(code: bytes, env: Optional[str] = None, flags: Sequence[str] = ()) 
 
 def rewrite(code: bytes, *options: str) -> bytes:
     """`vkrefit rewrite OPTIONS`."""
-    return _filter(code, "vkrefit", "rewrite", *options)
+    return _filter(code, "vkrefit", "rewrite", "--verify", *options)
 
 
 @dataclass

@@ -114,13 +114,28 @@ static void run_tool(const char *const *command, const void *input, size_t size,
     free(output_path);
 }
 
+/* The fuzzers and the GPU compilers get the tests' shaders this way. */
+static test_code offered(test_code code)
+{
+    static atomic_uint count;
+    const char *folder = getenv("TEST_SAVE_SHADERS");
+    if (folder) {
+        char *path = test_format("%s/%d-%u.spv", folder, (int)getpid(), count++);
+        FILE *file = fopen(path, "wb");
+        if (!file || fwrite(code.words, 1, code.size, file) != code.size || fclose(file) != 0)
+            test_fail("cannot write %s", path);
+        free(path);
+    }
+    return code;
+}
+
 test_code test_compile(const char *glsl, const char *stage, const char *env)
 {
     test_code code;
     run_tool((const char *[]){"glslangValidator", "--quiet", "-w", "-S", stage, "--target-env",
                               env ? env : "vulkan1.1", NULL},
              glsl, strlen(glsl), &code);
-    return code;
+    return offered(code);
 }
 
 test_code test_assemble(const char *assembly, const char *env)
@@ -128,7 +143,7 @@ test_code test_assemble(const char *assembly, const char *env)
     test_code code;
     run_tool((const char *[]){"spirv-as", "--target-env", env ? env : "vulkan1.1", NULL}, assembly,
              strlen(assembly), &code);
-    return code;
+    return offered(code);
 }
 
 test_code test_optimize(test_code code)
