@@ -1,6 +1,11 @@
 vkrefit_add_test(stages SOURCES link.c test_heap.c test_rays.c test_varyings.c test_vertices.c
                  DRIVERS swiftshader lavapipe)
 vkrefit_long_run(conformance stages COMMAND test_stages --long DRIVERS swiftshader lavapipe)
+# Nothing executes on the GPUs, so there only validation and the drivers' compilers can object.
+if(NOT VKREFIT_SANITIZE)
+    vkrefit_add_test(gpu_stages COMMAND test_stages DRIVERS apple adreno CURRENT)
+endif()
+vkrefit_long_run(conformance gpu-stages COMMAND test_stages --long DRIVERS apple adreno CURRENT)
 
 # Pipelines for rasterization use SPIR-V 1.3, and mesh and ray-tracing ones 1.5.
 foreach(set 0 1 2)

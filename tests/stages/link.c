@@ -46,13 +46,19 @@ VkShaderModule link_module(link_bed *bed, const char *name)
 
 void link_expect(link_bed *bed, uint32_t mask)
 {
-    for (uint32_t i = 0; i < MAX_LINKS; i++) {
+    for (uint32_t i = 0; i < MAX_LINKS && bed->device->executes; i++) {
         link_report report = bed->links->reports[i];
         if (report.wrong || report.given != report.taken || (report.given != 0) != (mask >> i & 1))
             test_fail("link %u of the mask %#x: %u words given, %u taken, wrong: %u", i, mask,
                       report.given, report.taken, report.wrong);
     }
     memset(bed->links->reports, 0, sizeof bed->links->reports);
+}
+
+void link_expect_bytes(const link_bed *bed, const void *actual, const void *expected, size_t size)
+{
+    if (bed->device->executes)
+        assert_memory_equal(actual, expected, size);
 }
 
 static void destroy_modules(link_bed *bed)

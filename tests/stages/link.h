@@ -39,6 +39,8 @@ VkShaderModule link_module(link_bed *bed, const char *name);
 
 /* Each link in `mask` was given words and took them all unchanged. Clears the reports. */
 void link_expect(link_bed *bed, uint32_t mask);
+/* Neither of these compares anything on a driver where nothing executes. */
+void link_expect_bytes(const link_bed *bed, const void *actual, const void *expected, size_t size);
 
 /* Destroys the pipeline and the modules, and checks what the driver got. */
 void link_finish(link_bed *bed, VkPipeline pipeline);

@@ -90,7 +90,7 @@ void test_descriptor_heap(void **state)
     test_buffer_destroy(bed->device, &blocks[0]);
     test_buffer_destroy(bed->device, &blocks[1]);
     link_finish(bed, pipeline);
-    assert_memory_equal(copied, words, sizeof words);
+    link_expect_bytes(bed, copied, words, sizeof words);
 #else
     skip();
 #endif

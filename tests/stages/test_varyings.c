@@ -124,7 +124,7 @@ void test_initialized_outputs(void **state)
     test_graphics_add(&graphics, VK_SHADER_STAGE_FRAGMENT_BIT,
                       link_module(bed, "initialized.frag"));
     render(bed, test_graphics_create(bed->device, &graphics), 0);
-    assert_memory_equal(bed->buffer.data, expected, sizeof expected);
+    link_expect_bytes(bed, bed->buffer.data, expected, sizeof expected);
 }
 
 void test_stages_compiled_apart(void **state)

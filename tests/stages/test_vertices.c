@@ -213,7 +213,7 @@ static void expect_feedback(const link_bed *bed, const void *captured)
             link_words(bed, vertex, cursor, outputs[i].words,
                        &expected[outputs[i].buffer][vertex][outputs[i].offset]);
     }
-    assert_memory_equal(captured, expected, sizeof expected);
+    link_expect_bytes(bed, captured, expected, sizeof expected);
 }
 
 void test_transform_feedback(void **state)
