@@ -1,5 +1,6 @@
 /* 64-bit outputs reach the next stage's inputs, bit for bit. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "graphics.h"
 #include "link.h"
@@ -144,8 +145,9 @@ void test_stages_compiled_apart(void **state)
 void test_tessellation_and_geometry(void **state)
 {
     link_bed *bed = *state;
-    if (!bed->device->features.tessellationShader)
+    if (strstr(getenv("TEST_DRIVER"), "swiftshader"))
         skip();
+    assert_true(bed->device->features.tessellationShader);
     draw_variants(bed, 0, add_five_stages);
 }
 
