@@ -80,21 +80,21 @@ def check_dumps(folder, capability):
 
 
 def judge(runner, test, capability):
-    """Returns the outcome, whether the test sent the 64-bit type, and what went wrong."""
+    """Returns the outcome, and what went wrong."""
     forced = {} if ON_SWIFTSHADER else {"fp64" if capability == FLOAT64 else "int64": "force"}
     with tempfile.TemporaryDirectory() as dumps:
         verdict, output = run_test(runner, test, layer_env(foreign=True, dump_dir=dumps, **forced))
         sent, fault = check_dumps(Path(dumps), capability)
     if fault:
-        return "FAIL", sent, f"{fault}\n{output}"
+        return "FAIL", f"{fault}\n{output}"
     if verdict == "pass":
-        return "pass", sent, ""
+        return "pass" if sent else "pass without sending the type", ""
     without, _ = run_test(runner, test, {})
     if without == "pass":
-        return "FAIL", sent, f"{verdict}\n{output}"
+        return "FAIL", f"{verdict}\n{output}"
     if verdict == without == "skip":
-        return "skip", sent, ""
-    return "fail without the layer too", sent, f"{verdict} with it, {without} without"
+        return "skip", ""
+    return "fail without the layer too", f"{verdict} with it, {without} without"
 
 
 def main():
@@ -109,19 +109,17 @@ def main():
     extension, capability = SUITES[options.suite]
 
     os.environ.setdefault("GALLIVM_PERF", "nopt")  # halves the time that lavapipe spends in LLVM
-    outcomes, senders = Counter(), 0
+    outcomes = Counter()
     with ThreadPoolExecutor(options.jobs) as pool:
         results = pool.map(lambda test: judge(options.runner, test, capability), tests)
-        for done, (test, (outcome, sent, detail)) in enumerate(zip(tests, results), 1):
+        for done, (test, (outcome, detail)) in enumerate(zip(tests, results), 1):
             outcomes[outcome] += 1
-            senders += sent
             if detail:
                 print(f"{outcome}: {str(test).partition(extension)[2][1:]}: {detail[:1000]}")
             if done % 50 == 0 or done == len(tests):
                 print(f"[{done}/{len(tests)}] {extension}:",
-                      ", ".join(f"{count} {name}" for name, count in outcomes.most_common()),
-                      f"({senders} sent {'Float64' if capability == FLOAT64 else 'Int64'})")
-    if not senders or not outcomes["pass"]:
+                      ", ".join(f"{count} {name}" for name, count in outcomes.most_common()))
+    if not outcomes["pass"]:
         sys.exit("No test passed with an emulated type, so this run shows nothing.")
     sys.exit(outcomes["FAIL"] > 0)
 

@@ -18,6 +18,7 @@ class Driverless(unittest.TestCase):
         for path in paths:
             code = compiled(path)
             testbed.validate(code)
+            self.assertRegex(testbed.disassemble(code), "OpCapability (Float|Int)64")
             for precision in ("exact", "fast", "f32"):
                 with self.subTest(path.name, precision=precision):
                     lowered = testbed.rewrite(code, "--fp64", precision, "--int64", "exact")

@@ -6,6 +6,7 @@ import os
 import re
 import struct
 import sys
+from collections import Counter
 from pathlib import Path
 
 import completeness
@@ -135,12 +136,19 @@ def run(settings, patterns, long):
     possible = [shader for shader in chosen if not offer.lacks(shader)]
     with testbed.Device(settings, extensions="all") as device:
         passed = sum(passes(device, shader, settings, offer.precision) for shader in possible)
-    results = LANES * sum(len(shader.checks) for shader in possible)
-    print(f"{settings}: {passed} of {len(possible)} shaders pass, with {results} results")
+    judged = Counter(check.can_refuse(expected, offer.precision) for shader in possible
+                     for check in shader.checks for expected in check.expected)
+    print(f"{settings}: {passed} of {len(possible)} shaders pass, and the driver cannot run "
+          f"{len(chosen) - len(possible)} more; {judged[True]} results are compared, and "
+          f"{judged[False]} may be anything")
+    names = [shader.name for shader in all_shaders(long, offer.subgroup_size)]
+    unknown = [pattern for pattern in patterns if not fnmatch.filter(names, pattern)]
+    if unknown:
+        print(f"FAILED: no shader is called {', '.join(unknown)}")
     for shader in chosen if long else ():
         if offer.lacks(shader):
             print(f"    {shader.name} needs {', '.join(sorted(offer.lacks(shader)))}")
-    return possible, passed == len(possible)
+    return possible, passed == len(possible) and not unknown
 
 
 def is_complete(shaders, arguments):

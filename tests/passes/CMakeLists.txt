@@ -6,6 +6,3 @@ vkrefit_add_test(passes_declarations COMMAND test_declarations.py DRIVERS lavapi
 vkrefit_add_test(passes_divergent_exits COMMAND test_divergent_exits.py DRIVERS swiftshader)
 # The driver is the oracle here, and lavapipe 22 computes OpSMod as OpSRem.
 vkrefit_add_test(passes_folding COMMAND test_folding.py DRIVERS lavapipe CURRENT)
-
-vkrefit_add_test(passes_programs COMMAND test_programs.py 200 DRIVERS lavapipe)
-vkrefit_long_run(conformance programs COMMAND test_programs.py 10000 DRIVERS lavapipe)

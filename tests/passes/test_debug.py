@@ -1,12 +1,18 @@
 """Names and lines, --strip, and --canonicalize."""
 import random
 import re
+import sys
 import unittest
+from pathlib import Path
 
 from frame import PassTest, compute
-from programs import shader
 from testbed import CURRENT_TOOLCHAIN, assemble, compile_glsl, disassemble, rewrite, validate
 
+sys.path.append(str(Path(__file__).parents[1] / "programs"))
+
+from generator import generate  # noqa: E402
+
+PROGRAM = generate(1, types="none", size=6).glsl
 LINES = compute("""OpLine %file 10 0  %a = OpIAdd %uint %x %u1
     OpLine %file 11 0  %unused = OpIAdd %uint %x %u9  %b = OpIMul %uint %a %u3
     OpSelectionMerge %merge None  OpBranchConditional %T %then %else
@@ -85,14 +91,14 @@ class Debug(PassTest):
 
     @unittest.skipUnless(CURRENT_TOOLCHAIN, "older compilers make invalid debug information")
     def test_source_level_debug_information(self):
-        code = compile_glsl(shader(range(4)), flags=["-gVS"])
+        code = compile_glsl(PROGRAM, flags=["-gVS"])
         self.check(code, has=["DebugFunctionDefinition", "DebugLine", "DebugDeclare|DebugValue"])
         self.check(code, "--strip", lacks=["NonSemantic", "non_semantic", "OpString"])
 
 
 class Canonicalize(unittest.TestCase):
     def test_numbering_makes_no_difference(self):
-        for code in (compile_glsl(shader(range(3))), assemble(LINES)):
+        for code in (compile_glsl(PROGRAM), assemble(LINES)):
             for options in (["--canonicalize"], ["--canonicalize", "--strip", "--keep-specs"]):
                 first, second = (rewrite(renumbered(code, seed), *options) for seed in (1, 2))
                 validate(first)

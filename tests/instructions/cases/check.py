@@ -18,18 +18,24 @@ class Check:
     expected: tuple
     any_order: bool  # the specification leaves the order of the roundings open
 
+    def is_approximate(self, expected, precision):
+        return precision != "exact" or (self.any_order and math.isfinite(expected.value))
+
+    def can_refuse(self, expected, precision):
+        """Whether there is any wrong result."""
+        if isinstance(expected, Real):
+            return expected.slack != UNBOUNDED or not self.is_approximate(expected, precision)
+        return not (expected is None or isinstance(expected, ExactOnly) and precision != "exact")
+
     def accepts(self, data, expected, precision):
-        if expected is None or data == to_bytes(expected, self.scalar):
+        if not self.can_refuse(expected, precision) or data == to_bytes(expected, self.scalar):
             return True
-        if not isinstance(expected, Real):
-            return isinstance(expected, ExactOnly) and precision != "exact"
-        if expected.slack is None:
+        if not isinstance(expected, Real) or expected.slack is None:
             return False
         (got,) = struct.unpack("<" + FORMATS[self.scalar.width][2], data)
-        if precision == "exact" and not (self.any_order and math.isfinite(expected.value)):
+        if not self.is_approximate(expected, precision):
             return expected.is_nan and math.isnan(got)
-        return (expected.slack == UNBOUNDED
-                or abs(got - expected.value) <= expected.slack * UNITS[precision])
+        return abs(got - expected.value) <= expected.slack * UNITS[precision]
 
     def mismatches(self, output, stride, precision):
         """Gives the first one."""
