@@ -26,7 +26,7 @@ OP_CAPABILITY, FLOAT64, INT64 = 17, 10, 11
 RIGHT, WRONG, FAILED = "right", "WRONG", "FAILED"
 DRIVERS_FAULT = "wrong without the layer too"
 TWINS_FAULT = "wrong with floats and without the layer too"
-REFUSED = "not compiled by glslang or spirv-opt"
+REFUSED = "not made valid SPIR-V by glslang or spirv-opt"
 
 
 class Layered:
@@ -60,6 +60,14 @@ def check_partly_specialized(case):
     validate(rewrite(case.code, "--keep-specs", "--ignore-unknown-specs", "--canonicalize", *given))
 
 
+def is_valid(code):
+    try:
+        validate(code)
+    except AssertionError:
+        return False
+    return True
+
+
 class Judge:
     def __init__(self, settings, against):
         self.subject = Layered(settings)
@@ -86,7 +94,7 @@ class Judge:
             if case.program.seed % 8 == 0:
                 check_partly_specialized(case)
         except AssertionError as error:
-            return FAILED, str(error)
+            return FAILED if is_valid(case.code) else REFUSED, str(error)
         if not wrong:
             return RIGHT, wrong
         if not case.is_wide:
@@ -165,20 +173,22 @@ def main():
         try:
             verdict, details = judge.verdict(case)
         except SyntaxError as error:
-            verdict = REFUSED
-            print(f"seed {seed}: {verdict}: {error}")
+            verdict, details = REFUSED, str(error)
         counts[verdict] += 1
         if verdict in (WRONG, FAILED):
             report(judge, case, verdict, details, options,
                    counts[WRONG] + counts[FAILED] <= options.reduce)
             if options.stop:
                 break
+        elif verdict != RIGHT:
+            print(f"seed {seed}: {verdict}")
         if done % 500 == 0:
             print(f"{done} of {options.count} programs")
     judge.close()
     print(f"{DRIVER}: {counts.total()} programs in {cpu_seconds():.0f} CPU seconds: " +
           ", ".join(f"{counts[each]} {each}" for each in dict.fromkeys([RIGHT, WRONG, *counts])))
-    return counts[WRONG] + counts[FAILED] > 0 or counts[RIGHT] < 0.8 * counts.total()
+    # What is counted apart must stay the exception, or the run shows little.
+    return counts[WRONG] + counts[FAILED] > 0 or counts[RIGHT] < 0.9 * counts.total()
 
 
 if __name__ == "__main__":
