@@ -257,9 +257,10 @@ static inline vkr_operand_cursor vkr_targets(const vkr_ir *ir, vkr_id terminator
     for (vkr_id id##_at = 0, id; id##_at < (list).count && ((id) = (list).items[id##_at], 1); \
          id##_at++)
 
-/* ---- Queries (query.c) ---- */
+/* ---- Queries (query.c and messages.c) ---- */
 
-/* Fails, with a message that names the instruction, and its offset if it is from the input. */
+/* Fails, with a message that names the instruction, its function and source line where the module
+ * has them, and its offset if it is from the input. */
 _Noreturn void vkr_fail_at(const vkr_ir *ir, vkr_id id, vkrefit_status status, const char *format,
                            ...) VKR_PRINTF(4);
 

@@ -1,39 +1,7 @@
 #include "module/ir.h"
 
-#include "module/parse.h"
-
-#include <stdarg.h>
-#include <stdio.h>
-#include <string.h>
-
 static const uint32_t nop_words[VKR_READ_AHEAD] = {1u << SpvWordCountShift | SpvOpNop};
 const vkr_inst vkr_nothing = {.words = nop_words};
-
-static uint32_t input_offset(const vkr_ir *ir, vkr_id id)
-{
-    if (ir->arena->hides_offsets || id == 0 || id >= ir->parsed_count)
-        return 0;
-    uint32_t offset = VKR_HEADER_WORDS;
-    while (--id)
-        offset += ir->input[offset] >> SpvWordCountShift;
-    return offset;
-}
-
-void vkr_fail_at(const vkr_ir *ir, vkr_id id, vkrefit_status status, const char *format, ...)
-{
-    char text[sizeof((vkrefit_error *)0)->message];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    uint32_t offset = input_offset(ir, id);
-    uint32_t result =
-        vkr_is(ir, id, VKR_HAS_RESULT) ? vkr_word(ir, id, vkr_first_operand(ir, id) - 1) : 0;
-    const char *name = vkr_op_name(vkr_op(ir, id));
-    if (offset && result)
-        vkr_fail(ir->arena, status, offset, "%%%u = %s: %s", result, name, text);
-    vkr_fail(ir->arena, status, offset, "%s: %s", name, text);
-}
 
 const char *vkr_string(const vkr_ir *ir, vkr_id id, uint32_t index)
 {
