@@ -146,8 +146,9 @@ class Expressions:
             return made
         kind = self.chance.randrange(20)
         if kind == 0:
-            return apply("?:", type, self.condition(0), self.value(type, depth - 1),
-                         self.value(type, depth - 1))
+            test, a, b = self.condition(0), self.value(type, depth - 1), self.value(type, depth - 1)
+            # glslang makes invalid code of a choice between an array and itself.
+            return a if a == b else apply("?:", type, test, a, b)
         if type.kind == "matrix" and kind < 14:
             return self.matrix(type, depth - 1)
         if type.parts and (type.kind != "vector" or kind < 5):
