@@ -1,3 +1,4 @@
+#include "attributes.h"
 #include "cli.h"
 #include "inputs.h"
 #include "names.h"
@@ -30,6 +31,8 @@ static const char help[] =
     "                              compiles less: auto (default), always or never\n"
     "      --table-address ADDRESS the device address of a compacted module's table\n"
     "      --table FILE            write the table that belongs at that address here\n"
+    "      --double-attribute LOCATION:COMPONENTS[:SECOND_LOCATION]\n"
+    "                              convert a vertex attribute of doubles that is read as floats\n"
     "      --strip                 drop debug information\n"
     "      --canonicalize          number IDs by content, for compression and comparison\n"
     "      --stats                 print sizes, and the cost after inlining, on standard error\n"
@@ -56,6 +59,7 @@ enum {
     OPTION_COMPACT,
     OPTION_TABLE_ADDRESS,
     OPTION_TABLE,
+    OPTION_DOUBLE_ATTRIBUTE,
     OPTION_STATS,
     OPTION_TRACE,
     OPTION_FLAG = 1 << 16, /* with a vkrefit_rewrite_flag in the low bits */
@@ -79,6 +83,7 @@ static const struct option options[] = {
     {"compact", required_argument, NULL, OPTION_COMPACT},
     {"table-address", required_argument, NULL, OPTION_TABLE_ADDRESS},
     {"table", required_argument, NULL, OPTION_TABLE},
+    {"double-attribute", required_argument, NULL, OPTION_DOUBLE_ATTRIBUTE},
     {"verify", no_argument, NULL, OPTION_FLAG | VKREFIT_REWRITE_VERIFY},
     {"trace", required_argument, NULL, OPTION_TRACE},
     {"stats", no_argument, NULL, OPTION_STATS},
@@ -156,6 +161,9 @@ static void read_options(job *work, int argc, char **argv)
             break;
         case OPTION_TABLE:
             work->table.path = optarg;
+            break;
+        case OPTION_DOUBLE_ATTRIBUTE:
+            add_double_attribute(&work->params, argv[0], optarg);
             break;
         case OPTION_TRACE:
             work->trace_dir = optarg;
@@ -316,6 +324,7 @@ int command_rewrite(int argc, char **argv)
                             : inputs_gather(&work.inputs, argv + optind, count, work.out_dir) &&
                                   rewrite_batch(&work, argv[0]);
     inputs_release(&work.inputs);
+    free((void *)work.params.double_attributes);
     selection_release(&work.chosen);
     return done ? EXIT_SUCCESS : EXIT_FAILURE;
 }

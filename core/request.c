@@ -32,6 +32,15 @@ static void read_target(vkr_arena *arena, vkr_request *request)
     }
 }
 
+static void check_attributes(vkr_arena *arena, const vkrefit_rewrite_params *params)
+{
+    for (uint32_t i = 0; i < params->double_attribute_count; i++)
+        if (params->fp64 == VKREFIT_FP64_KEEP || !params->double_attributes ||
+            params->double_attributes[i].components - 1 > 3)
+            vkr_fail(arena, VKREFIT_ERROR_INVALID_ARGUMENT, 0,
+                     "an attribute of doubles needs 1 to 4 components, and fp64 to be emulated");
+}
+
 void vkr_read_request(vkr_arena *arena, const vkrefit_rewrite_params *given, vkr_request *request)
 {
     const vkrefit_rewrite_params *params = &request->params;
@@ -41,6 +50,7 @@ void vkr_read_request(vkr_arena *arena, const vkrefit_rewrite_params *given, vkr
         (unsigned)params->compact > VKREFIT_COMPACT_NEVER)
         vkr_fail(arena, VKREFIT_ERROR_INVALID_ARGUMENT, 0,
                  "flags, fp64, int64 or compact has an unknown value");
+    check_attributes(arena, params);
     read_target(arena, request);
     request->observer = (vkrefit_observer){0};
     if (params->observer)

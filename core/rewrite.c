@@ -20,13 +20,21 @@ static void optimize(vkr_rewrite *rewrite, vkr_ir *source, vkr_ir *out)
         .keep_specs = source || !optimizes || vkr_asks_for(request, VKREFIT_REWRITE_KEEP_SPECS),
         .is_last_specialization = vkr_asks_for(request, VKREFIT_REWRITE_LAST_SPECIALIZATION),
         .fold = optimizes,
-        .prune = optimizes || (rewrite->module->ir.features & request->unwanted),
+        .prune = optimizes || (rewrite->features & request->unwanted),
         .strip = vkr_asks_for(request, VKREFIT_REWRITE_STRIP),
         .consumes = source || rewrite->code,
         .no_new_unrolling = (request->target.weaknesses & VKREFIT_BAD_AT_UNROLLING) != 0,
     };
     const vkr_analysis *analysis = source ? vkr_analyze(source) : rewrite->module->analysis;
     rewrite->has_more_to_fold = vkr_optimize(rewrite->arena, analysis, &options, out);
+}
+
+static void convert_attributes(vkr_rewrite *rewrite, vkr_ir *source, vkr_ir *out)
+{
+    const vkrefit_rewrite_params *params = &rewrite->request->params;
+    if (vkr_convert_attributes(source, out, params->double_attributes,
+                               params->double_attribute_count))
+        rewrite->features |= VKREFIT_FEATURE_FLOAT64;
 }
 
 static void specialize_calls(vkr_rewrite *rewrite, vkr_ir *source, vkr_ir *out)
@@ -75,6 +83,8 @@ static void latch(vkr_rewrite *rewrite, vkr_ir *source, vkr_ir *out)
 }
 
 static const vkr_stage specializing = {"specialize", optimize, .edits_clone = false};
+static const vkr_stage converting_attributes = {"attributes", convert_attributes,
+                                                .edits_clone = true};
 static const vkr_stage specializing_calls = {"calls", specialize_calls, .edits_clone = true};
 static const vkr_stage promoting = {"promote", promote, .edits_clone = true};
 static const vkr_stage folding = {"fold", optimize, .edits_clone = false};
@@ -90,7 +100,7 @@ static const vkr_stage latching = {"latch", latch, .edits_clone = true};
 /* Those of `wanted` that the module still has. */
 static uint32_t remaining_features(const vkr_rewrite *rewrite, uint32_t wanted)
 {
-    return rewrite->module->ir.features & wanted ? vkr_features_of_types(&rewrite->ir) & wanted : 0;
+    return rewrite->features & wanted ? vkr_features_of_types(&rewrite->ir) & wanted : 0;
 }
 
 /* A driver does this itself, but only after we have emulated what it would have dropped. So it is
@@ -131,7 +141,12 @@ static bool has_loops(const vkr_ir *ir)
 static void run_stages(vkr_rewrite *rewrite)
 {
     const vkr_request *request = rewrite->request;
+    rewrite->features = rewrite->module->ir.features;
     vkr_run_stage(rewrite, &specializing);
+    if (request->params.double_attribute_count) {
+        vkr_run_stage(rewrite, &converting_attributes);
+        vkr_run_stage(rewrite, &folding);
+    }
     carry_constants(rewrite);
     rewrite->lowered = remaining_features(rewrite, request->unwanted);
     if (rewrite->lowered) {
@@ -173,7 +188,8 @@ static vkrefit_output *rewritten(vkr_arena *arena, const job *work)
 {
     const vkr_request *request = &work->request;
     const vkr_ir *input = &work->module->ir;
-    bool must_lower = (input->features & request->unwanted) != 0;
+    bool must_lower =
+        (input->features & request->unwanted) || request->params.double_attribute_count;
     if (input->opaque && must_lower)
         vkr_fail(arena, VKREFIT_ERROR_UNSUPPORTED, 0, "cannot lower the module: %s", input->opaque);
     if (input->opaque || (!must_lower && asks_for_no_change(request)))

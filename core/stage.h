@@ -16,6 +16,7 @@ typedef struct vkr_rewrite {
      */
     const void *code;
     size_t code_size;
+    uint32_t features; /* the vkrefit_feature bits that the module declares, or a stage has added */
     bool has_more_to_fold; /* as far as the last stage can tell */
     uint32_t lowered;      /* the vkrefit_feature bits of the types that lowering met */
     vkr_cost_report cost;

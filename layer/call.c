@@ -137,16 +137,18 @@ static VkResult identify(struct call *call, VkPipelineShaderStageCreateInfo *sta
     return identifier.pIdentifier && stage->pNext ? VK_SUCCESS : VK_ERROR_OUT_OF_HOST_MEMORY;
 }
 
-/* False if the stage has no code that the layer knows. */
-static bool find_code(struct device *device, const VkPipelineShaderStageCreateInfo *stage,
+bool call_find_shader(struct device *device, const VkPipelineShaderStageCreateInfo *stage,
                       struct shader *shader)
 {
-    if (stage->module)
-        return module_describe(device, stage->module, shader);
-    const VkShaderModuleCreateInfo *info = chain_find(stage->pNext, INLINE_CODE);
-    if (info)
-        *shader = call_inline_shader(info->pCode, info->codeSize, stage->pNext);
-    return info != NULL;
+    const VkShaderModuleCreateInfo *info =
+        stage->module ? NULL : chain_find(stage->pNext, INLINE_CODE);
+    *shader =
+        info ? call_inline_shader(info->pCode, info->codeSize, stage->pNext) : (struct shader){0};
+    shader->stage = stage->stage;
+    shader->entry_point = stage->pName;
+    shader->specialization = stage->pSpecializationInfo;
+    shader->may_be_saved = device->has_binaries;
+    return stage->module ? module_describe(device, stage->module, shader) : info != NULL;
 }
 
 /* Vulkan says that code beside binaries is ignored, but validation reads it all the same, and
@@ -160,7 +162,7 @@ static VkResult hide_code(struct call *call, VkPipelineShaderStageCreateInfo *st
                                                                     : VK_ERROR_OUT_OF_HOST_MEMORY;
 }
 
-static bool is_made_from_binaries(const void *pipeline_info)
+bool is_made_from_binaries(const void *pipeline_info)
 {
     const VkPipelineBinaryInfoKHR *binaries =
         chain_find(pipeline_info, VK_STRUCTURE_TYPE_PIPELINE_BINARY_INFO_KHR);
@@ -172,8 +174,8 @@ VkResult call_prepare_stage(struct call *call, const void *pipeline_info,
 {
     if (is_made_from_binaries(pipeline_info))
         return hide_code(call, stage);
-    struct shader shader = {0};
-    if (!find_code(call->device, stage, &shader)) {
+    struct shader shader;
+    if (!call_find_shader(call->device, stage, &shader)) {
         /* An identifier names the original, which no cache of the driver has seen. */
         const VkPipelineShaderStageModuleIdentifierCreateInfoEXT *identifier =
             chain_find(stage->pNext, IDENTIFIER);
@@ -183,10 +185,8 @@ VkResult call_prepare_stage(struct call *call, const void *pipeline_info,
     if (call->identify)
         return identify(call, stage, shader.hash);
 
-    shader.stage = stage->stage;
-    shader.entry_point = stage->pName;
-    shader.specialization = stage->pSpecializationInfo;
-    shader.may_be_saved = call->device->has_binaries;
+    if (stage->stage == VK_SHADER_STAGE_VERTEX_BIT)
+        shader.converted = call->converted;
     const struct rewritten *rewritten;
     VkResult result = call_rewrite(call, &shader, &rewritten);
     if (!rewritten)
@@ -198,7 +198,9 @@ VkResult call_prepare_stage(struct call *call, const void *pipeline_info,
                            : replace_inline_code(call, &changed, rewritten->code, rewritten->size);
     if (result == VK_SUCCESS)
         *stage = changed;
-    return shader_is_barred(call->device, shader.code, shader.size) ? result : VK_SUCCESS;
+    return shader.converted || shader_is_barred(call->device, shader.code, shader.size)
+               ? result
+               : VK_SUCCESS;
 }
 
 VkResult call_prepare_stages(struct call *call, const void *pipeline_info, uint32_t count,

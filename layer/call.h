@@ -10,6 +10,7 @@ struct call {
     struct device *device;
     struct scratch scratch;
     struct held *held;
+    const struct double_attributes *converted; /* by the vertex stage in hand; may be NULL */
     bool identify; /* name each stage by its identifier, instead of rewriting it */
 };
 
@@ -27,6 +28,13 @@ void calls_end_deferred(struct device *device);
 
 /* Describes code that comes without a module. Its name, if any, is in `chain`. */
 struct shader call_inline_shader(const void *code, size_t size, const void *chain);
+
+/* False if the stage has no code that the layer knows. */
+bool call_find_shader(struct device *device, const VkPipelineShaderStageCreateInfo *stage,
+                      struct shader *shader);
+
+/* Then its stages' code is ignored. */
+bool is_made_from_binaries(const void *pipeline_info);
 
 /* As shader_rewrite; the call holds the result. */
 VkResult call_rewrite(struct call *call, const struct shader *shader,

@@ -1,5 +1,6 @@
 #include "call.h"
 #include "chain.h"
+#include "libraries.h"
 #include "log.h"
 #include "modules.h"
 
@@ -119,6 +120,7 @@ VKAPI_ATTR void VKAPI_CALL hook_DestroyDevice(VkDevice handle,
         return;
     log_summary(device);
     calls_end_deferred(device);
+    libraries_forget_all(device);
     modules_forget_all(device);
     cache_clear(&device->cache);
     device_memory_release(device);

@@ -109,6 +109,11 @@ static void write_options(FILE *stream, const struct job *job)
         params->flags & VKREFIT_REWRITE_KHR_ADDRESSES ? " --khr-addresses" : "",
         params->flags & VKREFIT_REWRITE_NO_OPTIMIZE ? " --no-optimize" : "",
         params->flags & VKREFIT_REWRITE_STRIP ? " --strip" : "");
+    for (uint32_t i = 0; i < params->double_attribute_count; i++) {
+        const vkrefit_double_attribute *each = &params->double_attributes[i];
+        (void)fprintf(stream, " --double-attribute %" PRIu32 ":%" PRIu32 ":%" PRIu32,
+                      each->location, each->components, each->second_location);
+    }
     if (job->output && job->output->table_address)
         (void)fprintf(stream, " --table-address 0x%" PRIx64, job->output->table_address);
 }

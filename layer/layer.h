@@ -2,6 +2,7 @@
 #ifndef VKREFIT_LAYER_LAYER_H
 #define VKREFIT_LAYER_LAYER_H
 
+#include "attributes.h"
 #include "cache.h"
 #include "device_memory.h"
 #include "registry.h"
@@ -74,7 +75,10 @@ struct device {
     struct device_memory memory;
 
     platform_lock lock; /* guards what follows; never held across a rewrite or a driver call */
-    struct table modules, sources, deferred_calls;
+    struct table modules, sources, deferred_calls, libraries;
+    struct dynamic_inputs dynamic_inputs;
+    uint32_t library_input_count;
+    struct double_attributes library_inputs[MAX_LIBRARY_INPUTS]; /* the first distinct ones */
     uint64_t outcomes[OUTCOME_COUNT], rewrite_nanoseconds;
 };
 

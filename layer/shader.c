@@ -55,6 +55,8 @@ static struct key key_of_rewrite(const struct job *job)
                                 {job->precision, may_hold_addresses(job)}};
     struct key key = key_extend(key_of_bytes(parts, sizeof parts), shader->entry_point,
                                 strlen(shader->entry_point));
+    if (shader->converted)
+        key = key_extend(key, shader->converted, sizeof *shader->converted);
     const VkSpecializationInfo *info = shader->specialization;
     for (uint32_t i = 0; info && i < info->mapEntryCount; i++) {
         const VkSpecializationMapEntry *entry = &info->pMapEntries[i];
@@ -65,6 +67,15 @@ static struct key key_of_rewrite(const struct job *job)
         key = key_extend(key, constant, sizeof constant);
     }
     return key;
+}
+
+static vkrefit_specialization specialization_of(const struct shader *shader)
+{
+    const VkSpecializationInfo *info = shader->specialization;
+    if (!info)
+        return (vkrefit_specialization){0};
+    return (vkrefit_specialization){info->mapEntryCount, (const void *)info->pMapEntries,
+                                    info->dataSize, info->pData};
 }
 
 static void set_params(struct job *job)
@@ -81,10 +92,8 @@ static void set_params(struct job *job)
     };
     const struct settings *settings = &job->device->instance->settings;
     const struct plan *plan = &job->device->plan;
-    const VkSpecializationInfo *info = job->shader->specialization;
-    if (info)
-        job->specialization = (vkrefit_specialization){
-            info->mapEntryCount, (const void *)info->pMapEntries, info->dataSize, info->pData};
+    const struct double_attributes *converted = job->shader->converted;
+    job->specialization = specialization_of(job->shader);
     job->table_memory = (vkrefit_table_memory){sizeof job->table_memory, job->device, place_table};
     job->params = (vkrefit_rewrite_params){
         .struct_size = sizeof job->params,
@@ -104,6 +113,8 @@ static void set_params(struct job *job)
         .target = plan->target,
         .compact = compactions[settings->compact],
         .table_memory = may_hold_addresses(job) ? &job->table_memory : NULL,
+        .double_attributes = converted ? converted->items : NULL,
+        .double_attribute_count = converted ? converted->count : 0,
     };
 }
 
@@ -122,6 +133,25 @@ static vkrefit_module *parse(struct job *job)
         return own;
     vkrefit_module_destroy(own);
     return shared;
+}
+
+vkrefit_status shader_reflect(struct device *device, const struct shader *shader, struct heap *heap,
+                              vkrefit_reflection **reflection)
+{
+    *reflection = NULL;
+    _Atomic(vkrefit_module *) own = NULL; /* for code that has nowhere to share it */
+    struct shader parsable = *shader;
+    parsable.parsed = shader->parsed ? shader->parsed : &own;
+    struct job job = {device, &parsable, .allocator = heap_for_core(heap),
+                      .specialization = specialization_of(shader)};
+    const vkrefit_reflect_params params = {sizeof params, shader->entry_point, shader->stage,
+                                           .specialization = &job.specialization,
+                                           .allocator = &job.allocator};
+    const vkrefit_module *module = parse(&job);
+    vkrefit_status status =
+        module ? vkrefit_module_reflect(module, &params, reflection, NULL) : job.error.status;
+    vkrefit_module_destroy(own);
+    return status;
 }
 
 static void fail(struct job *job, vkrefit_status status, const char *message)
@@ -184,7 +214,7 @@ VkResult shader_rewrite(struct device *device, const struct shader *shader, stru
         return VK_SUCCESS;
     }
 
-    bool barred = shader_is_barred(device, shader->code, shader->size);
+    bool barred = shader->converted || shader_is_barred(device, shader->code, shader->size);
     if (barred || settings->optimize || settings->strip) {
         uint64_t start = platform_nanoseconds();
         set_params(&job);

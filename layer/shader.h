@@ -20,6 +20,7 @@ struct shader {
     VkShaderStageFlagBits stage;
     const char *entry_point;
     const VkSpecializationInfo *specialization;
+    const struct double_attributes *converted; /* that it reads as floats; may be NULL */
     bool may_be_saved; /* as a binary, to come back on a later device where the layer cannot see it
                         */
 };
@@ -36,9 +37,14 @@ struct rewritten {
 bool shader_is_barred(const struct device *device, const void *code, size_t size);
 
 /* Gives the code to send in the shader's place, which takes no specialization, or NULL to send the
- * shader as it came. Fails only for a barred shader. Temporary memory comes from `heap`. */
+ * shader as it came. Fails only for one that is barred or must convert attributes. Temporary memory
+ * comes from `heap`. */
 VkResult shader_rewrite(struct device *device, const struct shader *shader, struct heap *heap,
                         struct rewritten **rewritten);
+
+/* As vkrefit_module_reflect, for its entry point and constants. */
+vkrefit_status shader_reflect(struct device *device, const struct shader *shader, struct heap *heap,
+                              vkrefit_reflection **reflection);
 
 /* The bytes of a specialization entry; NULL if they lie outside the data. */
 const void *shader_constant(const VkSpecializationInfo *info,

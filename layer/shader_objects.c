@@ -1,4 +1,4 @@
-#include "call.h"
+#include "float_inputs.h"
 
 #ifdef VK_EXT_shader_object
 
@@ -11,8 +11,13 @@ static VkResult prepare(struct call *call, VkShaderCreateInfoEXT *info)
     shader.entry_point = info->pName;
     shader.specialization = info->pSpecializationInfo;
     shader.may_be_saved = true;
+    struct float_inputs floats;
+    VkResult result = float_inputs_of_shader(call, &shader, &floats);
+    if (result != VK_SUCCESS)
+        return result;
+    float_inputs_note_shader(call->device, &floats);
     const struct rewritten *rewritten;
-    VkResult result = call_rewrite(call, &shader, &rewritten);
+    result = call_rewrite(call, &shader, &rewritten);
     if (rewritten) {
         info->pCode = rewritten->code;
         info->codeSize = rewritten->size;

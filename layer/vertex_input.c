@@ -1,6 +1,7 @@
 #include "vertex_input.h"
 
 #include "chain.h"
+#include "float_inputs.h"
 #include "log.h"
 
 #include <inttypes.h>
@@ -94,13 +95,57 @@ static bool has_emulated(const struct device *device, const struct attributes *l
     return false;
 }
 
-/* A shader that reads only the first half of a wide format leaves the next location to others. */
-static bool is_free(const struct device *device, const struct attributes *list, uint32_t location)
+/* By location: where the third and fourth component of a wide attribute go, or VKREFIT_ABSENT. */
+struct second_locations {
+    uint32_t of[MAX_VERTEX_LOCATIONS];
+};
+
+/* That is the next location, where a shader of 64-bit inputs has them. If another attribute is
+ * there, the shader reads either two components or floats, and for floats the last free one serves.
+ * No shader is needed to tell, so that a library of vertex input can be made alone. */
+static struct second_locations place_second_halves(const struct device *device,
+                                                   const struct attributes *list)
 {
-    for (uint32_t i = 0; i < list->count; i++)
-        if (attribute_at(list, i).location == location)
-            return false;
-    return location < device->max_attributes;
+    uint64_t taken = 0, wide = 0, doubles = 0;
+    for (uint32_t i = 0; i < list->count; i++) {
+        VkVertexInputAttributeDescription attribute = attribute_at(list, i);
+        uint64_t bit = location_bit(attribute.location);
+        taken |= bit;
+        wide |= emulated_components(device->plan.emulated, attribute.format) > 2 ? bit : 0;
+        doubles |= emulated_components(VKREFIT_FEATURE_FLOAT64, attribute.format) ? bit : 0;
+    }
+    const uint64_t unused = (location_bit(device->max_attributes) - 1) & ~taken;
+    uint64_t spare = unused & ~(wide << 1);
+    struct second_locations seconds;
+    for (uint32_t location = 0; location < MAX_VERTEX_LOCATIONS; location++) {
+        uint64_t bit = wide & location_bit(location);
+        uint32_t *second = &seconds.of[location];
+        *second = (bit << 1 & unused) ? location + 1 : VKREFIT_ABSENT;
+        if (*second == VKREFIT_ABSENT && (bit & doubles) && spare) {
+            *second = MAX_VERTEX_LOCATIONS - 1 - (uint32_t)__builtin_clzll(spare);
+            spare &= ~location_bit(*second);
+        }
+    }
+    return seconds;
+}
+
+static struct double_attributes doubles_in(const struct device *device,
+                                           const struct attributes *list)
+{
+    uint32_t components[MAX_VERTEX_LOCATIONS] = {0};
+    for (uint32_t i = 0; i < list->count; i++) {
+        VkVertexInputAttributeDescription attribute = attribute_at(list, i);
+        if (location_bit(attribute.location))
+            components[attribute.location] = emulated_components(
+                device->plan.emulated & VKREFIT_FEATURE_FLOAT64, attribute.format);
+    }
+    const struct second_locations seconds = place_second_halves(device, list);
+    struct double_attributes doubles = {0};
+    for (uint32_t location = 0; location < MAX_VERTEX_LOCATIONS; location++)
+        if (components[location])
+            doubles.items[doubles.count++] =
+                (vkrefit_double_attribute){location, components[location], seconds.of[location]};
+    return doubles;
 }
 
 static VkFormat words_for(uint32_t components)
@@ -119,6 +164,7 @@ static char *append(char *end, const struct attributes *list, uint32_t original,
 /* `output` has room for twice the list. Returns how many it holds. */
 static uint32_t translate(const struct device *device, const struct attributes *list, void *output)
 {
+    const struct second_locations seconds = place_second_halves(device, list);
     char *end = output;
     for (uint32_t i = 0; i < list->count; i++) {
         VkVertexInputAttributeDescription attribute = attribute_at(list, i);
@@ -126,9 +172,10 @@ static uint32_t translate(const struct device *device, const struct attributes *
         if (components)
             attribute.format = words_for(components);
         end = append(end, list, i, attribute);
-        if (components <= 2 || !is_free(device, list, attribute.location + 1))
+        const uint32_t first = attribute.location;
+        if (!location_bit(first) || seconds.of[first] == VKREFIT_ABSENT)
             continue;
-        attribute.location++;
+        attribute.location = seconds.of[first];
         attribute.offset += LOCATION_BYTES;
         attribute.format = words_for(components - 2);
         end = append(end, list, i, attribute);
@@ -136,18 +183,28 @@ static uint32_t translate(const struct device *device, const struct attributes *
             log_line(device->instance, LEVEL_WARN,
                      "the second half of the vertex attribute at location %" PRIu32
                      " lies past maxVertexInputAttributeOffset",
-                     attribute.location - 1);
+                     first);
     }
     return (uint32_t)((size_t)(end - (char *)output) / list->item_size);
 }
 
+static struct attributes list_of(const VkPipelineVertexInputStateCreateInfo *state)
+{
+    return (struct attributes){state ? state->pVertexAttributeDescriptions : NULL,
+                               state ? state->vertexAttributeDescriptionCount : 0,
+                               sizeof(VkVertexInputAttributeDescription), 0};
+}
+
+struct double_attributes vertex_input_doubles(const struct device *device,
+                                              const VkPipelineVertexInputStateCreateInfo *state)
+{
+    struct attributes list = list_of(state);
+    return doubles_in(device, &list);
+}
+
 VkResult vertex_input_prepare(struct call *call, const VkPipelineVertexInputStateCreateInfo **state)
 {
-    if (!call->device->plan.emulated || !*state)
-        return VK_SUCCESS;
-    struct attributes list = {(*state)->pVertexAttributeDescriptions,
-                              (*state)->vertexAttributeDescriptionCount,
-                              sizeof(VkVertexInputAttributeDescription), 0};
+    struct attributes list = list_of(*state);
     if (!has_emulated(call->device, &list))
         return VK_SUCCESS;
     VkPipelineVertexInputStateCreateInfo *copy =
@@ -166,13 +223,15 @@ hook_CmdSetVertexInputEXT(VkCommandBuffer commands, uint32_t binding_count,
                           const VkVertexInputBindingDescription2EXT *bindings, uint32_t count,
                           const VkVertexInputAttributeDescription2EXT *attributes)
 {
-    const struct device *device = device_of(commands);
+    struct device *device = device_of(commands);
     struct attributes list = {attributes, count, sizeof *attributes,
                               offsetof(VkVertexInputAttributeDescription2EXT, location)};
     if (!has_emulated(device, &list)) {
         device->next.CmdSetVertexInputEXT(commands, binding_count, bindings, count, attributes);
         return;
     }
+    const struct double_attributes doubles = doubles_in(device, &list);
+    float_inputs_note_attributes(device, &doubles);
     VkVertexInputAttributeDescription2EXT stack[2 * STACK_ATTRIBUTES];
     struct scratch scratch = {
         .heap = heap_select(NULL, &device->heap, VK_SYSTEM_ALLOCATION_SCOPE_COMMAND)};

@@ -9,4 +9,8 @@
 VkResult vertex_input_prepare(struct call *call,
                               const VkPipelineVertexInputStateCreateInfo **state);
 
+/* The state may be NULL. */
+struct double_attributes vertex_input_doubles(const struct device *device,
+                                              const VkPipelineVertexInputStateCreateInfo *state);
+
 #endif

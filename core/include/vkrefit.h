@@ -200,6 +200,14 @@ typedef struct vkrefit_table_memory {
     uint64_t (*place)(void *user, const void *table, size_t size);
 } vkrefit_table_memory;
 
+/* A vertex attribute of doubles that is bound as 32-bit words: as R32G32_UINT for one double, and
+ * as R32G32B32A32_UINT for two. A third and a fourth are bound likewise at the second location. */
+typedef struct vkrefit_double_attribute {
+    uint32_t location;
+    uint32_t components; /* 1 to 4 */
+    uint32_t second_location;
+} vkrefit_double_attribute;
+
 /* The module as one stage of a rewrite left it. Stages and their names may change. */
 typedef struct vkrefit_stage_report {
     const char *name;
@@ -229,6 +237,10 @@ typedef struct vkrefit_rewrite_params {
     const vkrefit_observer *observer;   /* may be NULL */
     vkrefit_compact compact;
     const vkrefit_table_memory *table_memory; /* may be NULL */
+    /* Where the vertex shader reads floats from one of these, it converts them. That needs `fp64`,
+     * and a module that is left with one entry point. */
+    const vkrefit_double_attribute *double_attributes;
+    uint32_t double_attribute_count;
 } vkrefit_rewrite_params;
 
 typedef struct vkrefit_function_cost {

@@ -23,6 +23,11 @@ void vkr_promote_locals(const vkr_ir *source, vkr_ir *out, uint32_t wide);
  * The constants that they are made from stay specializable. */
 void vkr_thaw_constants(const vkr_ir *source, vkr_ir *out, uint32_t wide);
 
+/* Has a vertex shader convert the attributes of doubles that it reads as floats. Returns whether it
+ * reads any: then the module has doubles. */
+bool vkr_convert_attributes(const vkr_ir *source, vkr_ir *out,
+                            const vkrefit_double_attribute *attributes, uint32_t count);
+
 /* For a target with VKREFIT_BAD_AT_DIVERGENT_EXITS. It must be the last stage. */
 void vkr_latch_loop_inputs(const vkr_ir *source, vkr_ir *out);
 

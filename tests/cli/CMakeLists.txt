@@ -2,6 +2,7 @@ vkrefit_test_shaders(test_cli SOURCES constants.comp material.frag layouts.comp 
 add_dependencies(test_cli vkrefit)
 vkrefit_add_test(cli_rewrite COMMAND test_rewrite.py)
 vkrefit_add_test(cli_inputs COMMAND test_inputs.py)
+vkrefit_add_test(cli_attributes COMMAND test_attributes.py)
 vkrefit_add_test(cli_specs COMMAND test_specs.py)
 vkrefit_add_test(cli_reflect COMMAND test_reflect.py)
 vkrefit_add_test(cli_help COMMAND test_help.py)

@@ -21,6 +21,10 @@ vkrefit_add_test(layer_paths SOURCES test_paths.c LIBRARIES layer_support
                  DRIVERS swiftshader lavapipe)
 vkrefit_add_test(layer_devices SOURCES test_devices.c LIBRARIES layer_support
                  DRIVERS swiftshader lavapipe swiftshader-system)
+vkrefit_add_test(layer_float_inputs SOURCES test_float_inputs.c LIBRARIES layer_support
+                 DRIVERS swiftshader lavapipe)
+vkrefit_test_shaders(test_layer_float_inputs SOURCES shaders/floats.vert ENV vulkan1.0)
+vkrefit_test_shaders(test_layer_float_inputs SOURCES shaders/floats.vert ENV vulkan1.2 SUFFIX .1.5)
 vkrefit_add_test(layer_saved SOURCES test_saved.c LIBRARIES layer_support CURRENT
                  DRIVERS apple adreno)
 vkrefit_add_test(layer_offers COMMAND test_offers.py ${VKREFIT_VULKAN_REGISTRY} CURRENT

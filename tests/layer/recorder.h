@@ -7,7 +7,7 @@
 #include "probe.h"
 
 enum {
-    RECORDER_MAX = 8,
+    RECORDER_MAX = 16,
 };
 
 struct seen_stage {

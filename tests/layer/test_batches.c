@@ -270,10 +270,11 @@ static void wide_vertex_formats_become_words(void **state)
         {3, 2, VK_FORMAT_R64G64B64A64_SINT, 0},  {5, 0, VK_FORMAT_R64G64B64A64_SFLOAT, 40},
         {6, 0, VK_FORMAT_R32G32B32_SFLOAT, 100}, {15, 0, VK_FORMAT_R64G64B64_UINT, 0}};
     static const VkVertexInputAttributeDescription expected[] = {
-        {0, 1, VK_FORMAT_R32G32_UINT, 8},        {1, 0, VK_FORMAT_R32G32B32A32_UINT, 16},
-        {2, 0, VK_FORMAT_R32G32_UINT, 32},       {3, 2, VK_FORMAT_R32G32B32A32_UINT, 0},
-        {4, 2, VK_FORMAT_R32G32B32A32_UINT, 16}, {5, 0, VK_FORMAT_R32G32B32A32_UINT, 40},
-        {6, 0, VK_FORMAT_R32G32B32_SFLOAT, 100}, {15, 0, VK_FORMAT_R32G32B32A32_UINT, 0}};
+        {0, 1, VK_FORMAT_R32G32_UINT, 8},         {1, 0, VK_FORMAT_R32G32B32A32_UINT, 16},
+        {2, 0, VK_FORMAT_R32G32_UINT, 32},        {3, 2, VK_FORMAT_R32G32B32A32_UINT, 0},
+        {4, 2, VK_FORMAT_R32G32B32A32_UINT, 16},  {5, 0, VK_FORMAT_R32G32B32A32_UINT, 40},
+        {14, 0, VK_FORMAT_R32G32B32A32_UINT, 56}, {6, 0, VK_FORMAT_R32G32B32_SFLOAT, 100},
+        {15, 0, VK_FORMAT_R32G32B32A32_UINT, 0}};
     test_graphics graphics;
     test_graphics_init(&graphics, VK_NULL_HANDLE);
     test_graphics_add(&graphics, VK_SHADER_STAGE_VERTEX_BIT, VK_NULL_HANDLE);

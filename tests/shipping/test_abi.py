@@ -16,7 +16,8 @@ BASELINE = HERE / "abi.txt"
 CC = os.environ.get("CC", "cc")
 
 # Callers allocate these, or arrays of them, and they have no struct_size.
-FIXED_SIZE = "vkrefit_error", "vkrefit_allocator", "vkrefit_spec_entry", "vkrefit_specialization"
+FIXED_SIZE = ("vkrefit_error", "vkrefit_allocator", "vkrefit_spec_entry", "vkrefit_specialization",
+              "vkrefit_double_attribute")
 LAYER_EXPORTS = {
     "vkNegotiateLoaderLayerInterfaceVersion", "vkGetInstanceProcAddr", "vkGetDeviceProcAddr",
     "vkEnumerateInstanceLayerProperties", "vkEnumerateInstanceExtensionProperties",
