@@ -33,6 +33,7 @@ static const char help[] =
     "      --table FILE            write the table that belongs at that address here\n"
     "      --double-attribute LOCATION:COMPONENTS[:SECOND_LOCATION]\n"
     "                              convert a vertex attribute of doubles that is read as floats\n"
+    "      --audit-address ADDRESS count values outside the precision's range there\n"
     "      --strip                 drop debug information\n"
     "      --canonicalize          number IDs by content, for compression and comparison\n"
     "      --stats                 print sizes, and the cost after inlining, on standard error\n"
@@ -58,6 +59,7 @@ enum {
     OPTION_TARGET,
     OPTION_COMPACT,
     OPTION_TABLE_ADDRESS,
+    OPTION_AUDIT_ADDRESS,
     OPTION_TABLE,
     OPTION_DOUBLE_ATTRIBUTE,
     OPTION_STATS,
@@ -82,6 +84,7 @@ static const struct option options[] = {
     {"target", required_argument, NULL, OPTION_TARGET},
     {"compact", required_argument, NULL, OPTION_COMPACT},
     {"table-address", required_argument, NULL, OPTION_TABLE_ADDRESS},
+    {"audit-address", required_argument, NULL, OPTION_AUDIT_ADDRESS},
     {"table", required_argument, NULL, OPTION_TABLE},
     {"double-attribute", required_argument, NULL, OPTION_DOUBLE_ATTRIBUTE},
     {"verify", no_argument, NULL, OPTION_FLAG | VKREFIT_REWRITE_VERIFY},
@@ -157,7 +160,10 @@ static void read_options(job *work, int argc, char **argv)
             work->params.compact = choose_name(argv[0], "--compact", compact_modes, optarg);
             break;
         case OPTION_TABLE_ADDRESS:
-            work->table.address = parse_table_address(argv[0], optarg);
+            work->table.address = parse_address(argv[0], "--table-address", optarg);
+            break;
+        case OPTION_AUDIT_ADDRESS:
+            work->params.audit_address = parse_address(argv[0], "--audit-address", optarg);
             break;
         case OPTION_TABLE:
             work->table.path = optarg;

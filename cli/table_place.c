@@ -7,14 +7,14 @@
 #include <errno.h>
 #include <stdlib.h>
 
-uint64_t parse_table_address(const char *command, const char *text)
+uint64_t parse_address(const char *command, const char *option, const char *text)
 {
     char *end = NULL;
     errno = 0;
     uint64_t address =
         strtoull(text, &end, text[0] && tolower((unsigned char)text[1]) == 'x' ? 16 : 10);
     if (!isdigit((unsigned char)text[0]) || *end || errno || !address || address % 4)
-        fail_usage(command, "--table-address takes a multiple of 4 such as 0x1000, not '%s'", text);
+        fail_usage(command, "%s takes a multiple of 4 such as 0x1000, not '%s'", option, text);
     return address;
 }
 

@@ -11,7 +11,7 @@ typedef struct table_place {
 } table_place;
 
 /* Exits if the text is no address. */
-uint64_t parse_table_address(const char *command, const char *text);
+uint64_t parse_address(const char *command, const char *option, const char *text);
 
 /* The result points to `place`. */
 vkrefit_table_memory table_memory_at(table_place *place);

@@ -51,6 +51,8 @@ void vkr_read_request(vkr_arena *arena, const vkrefit_rewrite_params *given, vkr
         vkr_fail(arena, VKREFIT_ERROR_INVALID_ARGUMENT, 0,
                  "flags, fp64, int64 or compact has an unknown value");
     check_attributes(arena, params);
+    if (params->audit_address % sizeof(uint32_t))
+        vkr_fail(arena, VKREFIT_ERROR_INVALID_ARGUMENT, 0, "audit_address is no multiple of 4");
     read_target(arena, request);
     request->observer = (vkrefit_observer){0};
     if (params->observer)

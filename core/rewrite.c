@@ -1,4 +1,5 @@
 /* The stages of a rewrite, and the public functions that run them. */
+#include "audit/audit.h"
 #include "lower/lower.h"
 #include "output.h"
 #include "passes/optimize.h"
@@ -56,6 +57,18 @@ static void thaw(vkr_rewrite *rewrite, vkr_ir *source, vkr_ir *out)
     vkr_thaw_constants(source, out, rewrite->lowered);
 }
 
+static void audit(vkr_rewrite *rewrite, vkr_ir *source, vkr_ir *out)
+{
+    const vkrefit_rewrite_params *params = &rewrite->request->params;
+    vkr_add_audit(source, out, params->fp64, params->audit_address);
+}
+
+static bool limits_range(const vkr_rewrite *rewrite)
+{
+    return (rewrite->lowered & VKREFIT_FEATURE_FLOAT64) &&
+           rewrite->request->params.fp64 != VKREFIT_FP64_EXACT;
+}
+
 static void lower(vkr_rewrite *rewrite, vkr_ir *source, vkr_ir *out)
 {
     const vkrefit_rewrite_params *params = &rewrite->request->params;
@@ -64,6 +77,8 @@ static void lower(vkr_rewrite *rewrite, vkr_ir *source, vkr_ir *out)
         .int64 = rewrite->lowered & VKREFIT_FEATURE_INT64 ? params->int64 : VKREFIT_INT64_KEEP,
         .target = &rewrite->request->target,
     };
+    if (limits_range(rewrite))
+        vkr_warn_of_constants(source, params->fp64);
     vkr_lower(source, out, &options);
 }
 
@@ -90,6 +105,7 @@ static const vkr_stage promoting = {"promote", promote, .edits_clone = true};
 static const vkr_stage folding = {"fold", optimize, .edits_clone = false};
 static const vkr_stage thawing = {"thaw", thaw, .edits_clone = true,
                                   .leaves = VKR_WIDE_CONSTANTS_ARE_FROZEN};
+static const vkr_stage auditing = {"audit", audit, .edits_clone = true};
 static const vkr_stage lowering = {"lower", lower, .edits_clone = true,
                                    .assumes = VKR_WIDE_CONSTANTS_ARE_FROZEN};
 static const vkr_stage cleaning_up = {"clean-up", clean_up, .leaves = VKR_TYPES_ARE_NARROW};
@@ -152,6 +168,8 @@ static void run_stages(vkr_rewrite *rewrite)
     if (rewrite->lowered) {
         if (vkr_find_broken_property(&rewrite->ir, thawing.leaves, rewrite->lowered).what)
             vkr_run_stage(rewrite, &thawing);
+        if (request->params.audit_address && limits_range(rewrite))
+            vkr_run_stage(rewrite, &auditing);
         vkr_run_stage(rewrite, &lowering);
         vkr_run_stage(rewrite, &cleaning_up);
     }
@@ -228,8 +246,8 @@ static void rewrite_code(vkr_arena *arena, void *argument)
     work->output = rewritten(arena, work);
 }
 
-static vkrefit_status run(void (*steps)(vkr_arena *, void *), job *work, vkrefit_output **output,
-                          vkrefit_error *error)
+static vkrefit_status run_once(void (*steps)(vkr_arena *, void *), job *work,
+                               vkrefit_output **output, vkrefit_error *error)
 {
     vkr_arena arena;
     vkrefit_status status = vkr_arena_run(&arena, steps, work, error);
@@ -237,6 +255,33 @@ static vkrefit_status run(void (*steps)(vkr_arena *, void *), job *work, vkrefit
         work->output->instructions_in = work->module->ir.parsed_count - 1;
     vkr_arena_release(&arena);
     *output = work->output;
+    return status;
+}
+
+/* A refusal should say where, which stripping has made impossible by then. */
+static void explain_without_stripping(void (*steps)(vkr_arena *, void *), job work,
+                                      vkrefit_error *error)
+{
+    vkrefit_rewrite_params params = work.request.params;
+    params.struct_size = sizeof params;
+    params.flags &= ~(uint32_t)VKREFIT_REWRITE_STRIP;
+    params.observer = NULL;
+    params.table_memory = NULL;
+    work.given = &params;
+    vkrefit_output *unwanted = NULL;
+    vkrefit_error again;
+    if (run_once(steps, &work, &unwanted, &again) == VKREFIT_ERROR_UNSUPPORTED)
+        *error = again;
+    vkrefit_output_destroy(unwanted);
+}
+
+static vkrefit_status run(void (*steps)(vkr_arena *, void *), job *work, vkrefit_output **output,
+                          vkrefit_error *error)
+{
+    vkrefit_status status = run_once(steps, work, output, error);
+    if (status == VKREFIT_ERROR_UNSUPPORTED && error && work->request.unwanted &&
+        vkr_asks_for(&work->request, VKREFIT_REWRITE_STRIP))
+        explain_without_stripping(steps, *work, error);
     return status;
 }
 

@@ -142,8 +142,10 @@ void vkr_fail(vkr_arena *arena, vkrefit_status status, uint32_t word_offset, con
 
 void vkr_warn(vkr_arena *arena, const char *format, ...)
 {
-    if (arena->warning_count == VKR_MAX_WARNINGS) {
-        arena->warnings[VKR_MAX_WARNINGS - 1] = "further warnings are left out";
+    if (vkr_warnings_are_full(arena))
+        return;
+    if (arena->warning_count == VKR_MAX_WARNINGS - 1) {
+        arena->warnings[arena->warning_count++] = "further warnings are left out";
         return;
     }
     if (!arena->warnings)

@@ -58,8 +58,14 @@ void vkr_arena_release(vkr_arena *arena);
 _Noreturn void vkr_fail(vkr_arena *arena, vkrefit_status status, uint32_t word_offset,
                         const char *format, ...) VKR_PRINTF(4);
 
-/* Adds a line to the job's warnings, made printable likewise. The last that fits says so. */
+/* Adds a line to the job's warnings, made printable likewise. The last that fits only says
+ * that there are more. */
 void vkr_warn(vkr_arena *arena, const char *format, ...) VKR_PRINTF(2);
+
+static inline bool vkr_warnings_are_full(const vkr_arena *arena)
+{
+    return arena->warning_count == VKR_MAX_WARNINGS;
+}
 
 /* AddressSanitizer sees only whole chunks, unless it is told of the allocations inside them. */
 #if defined(__SANITIZE_ADDRESS__)

@@ -208,6 +208,12 @@ typedef struct vkrefit_double_attribute {
     uint32_t second_location;
 } vkrefit_double_attribute;
 
+/* The values that an audited shader has met or made outside the range of its precision. */
+typedef struct vkrefit_audit_counts {
+    uint64_t too_small; /* they lose bits, or become zero */
+    uint64_t too_large; /* they lose bits, or become infinite and may then give NaN */
+} vkrefit_audit_counts;
+
 /* The module as one stage of a rewrite left it. Stages and their names may change. */
 typedef struct vkrefit_stage_report {
     const char *name;
@@ -241,6 +247,10 @@ typedef struct vkrefit_rewrite_params {
      * and a module that is left with one entry point. */
     const vkrefit_double_attribute *double_attributes;
     uint32_t double_attribute_count;
+    /* 0, or the VkDeviceAddress of a vkrefit_audit_counts for the shader to add to while it runs,
+     * in FAST or F32. The output then needs SPV_KHR_physical_storage_buffer, the feature
+     * bufferDeviceAddress, and the feature for atomics in its stage, if Vulkan has one. */
+    uint64_t audit_address;
 } vkrefit_rewrite_params;
 
 typedef struct vkrefit_function_cost {
