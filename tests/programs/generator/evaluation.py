@@ -161,7 +161,8 @@ class Evaluation:
                 if parameter.storage != "made":
                     self.store(parameter, lane, self.value(argument, lane))
         exits = Exits()
-        require(not self.run(body, lanes, exits))
+        self.run(body, lanes, exits)
+        require(len(exits.returned) == len(lanes))
         for lane in lanes:
             for parameter, argument in pairs:
                 if parameter.storage != "given":
