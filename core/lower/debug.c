@@ -5,9 +5,7 @@
 #include <string.h>
 
 enum {
-    FIRST_OPERAND = 5,
-    DEBUG_DECLARE = 28,
-    DEBUG_VALUE = 29,
+    FIRST_OPERAND = 5
 };
 
 /* Something of no wide type that a debugger can show, or at least skip. */
@@ -38,12 +36,9 @@ void vkrl_redefine_debug_info(vkrl_context *c, vkr_id id)
 /* A variable or value that has been taken apart cannot be shown as what it was. */
 static bool describes_parts(const vkrl_context *c, vkr_id id)
 {
-    uint32_t instruction = vkr_word(c->source, id, 4);
-    if (!vkrl_is_from_set(c, id, "NonSemantic.Shader.DebugInfo.100") &&
-        !vkrl_is_from_set(c, id, "OpenCL.DebugInfo.100"))
-        return false;
+    const vkr_debug_op op = vkr_debug_op_of(c->source, id);
     const vkrl_place *place = c->entries[vkr_operand(c->source, id, FIRST_OPERAND + 1)].place;
-    return instruction == DEBUG_VALUE || (instruction == DEBUG_DECLARE && place && place->cells);
+    return op == VKR_DEBUG_VALUE || (op == VKR_DEBUG_DECLARE && place && place->cells);
 }
 
 /* A call of printf while its format is rewritten. */

@@ -347,4 +347,15 @@ typedef enum vkr_instruction_set {
 
 vkr_instruction_set vkr_set_of_import(const vkr_ir *ir, vkr_id import);
 
+/* Of NonSemantic.Shader.DebugInfo, in any of its versions. */
+typedef enum vkr_debug_op {
+    VKR_DEBUG_OTHER = 0,
+    VKR_DEBUG_DECLARE = 28,
+    VKR_DEBUG_VALUE = 29,
+    VKR_DEBUG_LINE = 103,
+    VKR_DEBUG_NO_LINE = 104,
+} vkr_debug_op;
+
+vkr_debug_op vkr_debug_op_of(const vkr_ir *ir, vkr_id id);
+
 #endif

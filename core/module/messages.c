@@ -5,12 +5,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-/* Of NonSemantic.Shader.DebugInfo.100. */
-enum {
-    DEBUG_LINE = 103,
-    DEBUG_NO_LINE = 104,
-};
-
 typedef struct source_line {
     vkr_id file;
     uint64_t number;
@@ -22,13 +16,11 @@ static bool read_line(const vkr_ir *ir, vkr_id id, source_line *line)
     const SpvOp op = vkr_op(ir, id);
     if (op == SpvOpLine)
         *line = (source_line){vkr_words(ir, id)[1], vkr_words(ir, id)[2]};
-    if (!vkr_is(ir, id, VKR_DEBUG_INFO) ||
-        strcmp(vkr_string(ir, vkr_words(ir, id)[3], 2), "NonSemantic.Shader.DebugInfo.100") != 0)
-        return op == SpvOpLine || op == SpvOpNoLine || op == SpvOpLabel;
-    const uint32_t instruction = vkr_words(ir, id)[4];
-    if (instruction == DEBUG_LINE && vkr_scalar_bits(ir, vkr_operand(ir, id, 6), &line->number))
+    const vkr_debug_op debug = vkr_debug_op_of(ir, id);
+    if (debug == VKR_DEBUG_LINE && vkr_scalar_bits(ir, vkr_operand(ir, id, 6), &line->number))
         line->file = vkr_operand(ir, vkr_operand(ir, id, 5), 5);
-    return instruction == DEBUG_LINE || instruction == DEBUG_NO_LINE;
+    return vkr_is_line(ir, id) || op == SpvOpLabel || debug == VKR_DEBUG_LINE ||
+           debug == VKR_DEBUG_NO_LINE;
 }
 
 static const char *name_of_function(const vkr_ir *ir, vkr_id function)

@@ -155,3 +155,11 @@ vkr_instruction_set vkr_set_of_import(const vkr_ir *ir, vkr_id import)
     /* Other sets mix literals with IDs. */
     return starts_with(name, "SPV_AMD_") ? VKR_SET_VENDOR : VKR_SET_UNKNOWN;
 }
+
+vkr_debug_op vkr_debug_op_of(const vkr_ir *ir, vkr_id id)
+{
+    bool is_of_set =
+        vkr_is(ir, id, VKR_DEBUG_INFO) &&
+        starts_with(vkr_string(ir, vkr_words(ir, id)[3], 2), "NonSemantic.Shader.DebugInfo.");
+    return is_of_set ? (vkr_debug_op)vkr_words(ir, id)[4] : VKR_DEBUG_OTHER;
+}

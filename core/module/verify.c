@@ -5,9 +5,9 @@
 typedef struct verifier {
     const vkr_ir *ir;
     const vkr_dominance *tree;
-    uint32_t *block_of;          /* by ID; 0 outside the ordered blocks */
-    uint32_t *predecessor_count; /* by block */
-    uint32_t *last_seen_by;      /* by block: the last phi or predecessor that named it */
+    uint32_t *block_of;     /* by ID; 0 outside the ordered blocks */
+    uint64_t *predecessors; /* by block: the sum of their weights */
+    uint32_t *last_seen_by; /* by block: the last phi or predecessor that named it */
     const vkr_function *function;
 } verifier;
 
@@ -118,11 +118,17 @@ static bool is_available(const verifier *v, vkr_id value, uint32_t block)
            (v->block_of[value] && vkr_dominates(v->tree, v->block_of[value], block));
 }
 
+/* Two sets of blocks with the same sum are all but certain to be the same. */
+static uint64_t weight_of(uint32_t block)
+{
+    return (uint64_t)block * block * block + (UINT64_C(1) << 40);
+}
+
 static const char *fault_of_phi(verifier *v, vkr_id phi, uint32_t block)
 {
     const vkr_ir *ir = v->ir;
     const uint32_t *words = vkr_words(ir, phi);
-    uint32_t parents = 0;
+    uint64_t parents = 0;
     for (uint32_t word = 3; word < vkr_word_count(ir, phi); word += 2) {
         if (vkr_op(ir, words[word + 1]) != SpvOpLabel || type_at(ir, phi, word) != words[1])
             return "the types of its operands do not fit";
@@ -134,9 +140,9 @@ static const char *fault_of_phi(verifier *v, vkr_id phi, uint32_t block)
         if (!is_available(v, words[word], parent))
             return "an operand is not defined on every path to its block";
         v->last_seen_by[parent] = phi;
-        parents++;
+        parents += weight_of(parent);
     }
-    return parents == v->predecessor_count[block] ? NULL : "it does not match the branches to it";
+    return parents == v->predecessors[block] ? NULL : "it does not match the branches to it";
 }
 
 static const char *fault_of(verifier *v, vkr_id id, uint32_t block)
@@ -158,7 +164,7 @@ static void index_blocks(verifier *v)
 {
     const vkr_ir *ir = v->ir;
     v->block_of = VKR_NEW(ir->arena, uint32_t, ir->count);
-    v->predecessor_count = VKR_NEW(ir->arena, uint32_t, ir->block_count);
+    v->predecessors = VKR_NEW(ir->arena, uint64_t, ir->block_count);
     v->last_seen_by = VKR_NEW(ir->arena, uint32_t, ir->block_count);
     for (uint32_t block = 1; block < ir->block_count; block++) {
         const vkr_id terminator = ir->blocks[block].terminator;
@@ -166,7 +172,8 @@ static void index_blocks(verifier *v)
             v->block_of[id] = block;
         VKR_EACH_TARGET (at, ir, terminator) {
             uint32_t target = ir->position[at.id];
-            v->predecessor_count[target] += v->last_seen_by[target] != terminator;
+            if (v->last_seen_by[target] != terminator)
+                v->predecessors[target] += weight_of(block);
             v->last_seen_by[target] = terminator;
         }
     }

@@ -111,6 +111,115 @@ static void test_variants_differ_and_say_what_they_did(void **state)
     }
 }
 
+static vkrefit_output *rewrite_with(vkrefit_rewrite_params params)
+{
+    vkrefit_output *output;
+    params.struct_size = sizeof params;
+    assert_int_equal(vkrefit_code_rewrite(code, code_size, &params, &output, NULL), VKREFIT_OK);
+    return output;
+}
+
+static void test_warnings_name_a_frozen_constant(void **state)
+{
+    (void)state;
+    assert_int_equal(expected[4]->warning_count, 0);
+    vkrefit_output *output = rewrite_with(variants[5]);
+    assert_int_equal(output->warning_count, 1);
+    assert_non_null(strstr(output->warnings[0], "constant 2 (STEP) is frozen"));
+    vkrefit_output_destroy(output);
+}
+
+/* ---- Targets and stages ---- */
+
+static void test_each_driver_has_its_target(void **state)
+{
+    (void)state;
+    enum {
+        MESA = 0x10005,
+        V22 = 22 << 22 | 3 << 12,
+        V26 = 26 << 22 | 2 << 12
+    };
+    static const struct {
+        vkrefit_driver driver;
+        const char *target;
+    } known[] = {
+        {{0, "SwiftShader Device (Subzero)", 0x1ae0, 0, 10}, "swiftshader"},
+        {{0, "SwiftShader Device (LLVM 10.0.0)", 0x1ae0, 0, 0}, "swiftshader-llvm"},
+        {{0, "llvmpipe (LLVM 21)", MESA, V26, 13}, "lavapipe"},
+        {{0, "llvmpipe (LLVM 15)", MESA, V22, 0}, "lavapipe-old"},
+        {{0, "Apple M1 (G13G B1)", MESA, V26, 26}, "apple"},
+        {{0, "Apple M1", 0x106b, 0, 0}, "moltenvk"},
+        {{0, "AMD Radeon Pro 5500M", 0x1002, 0, 14}, "moltenvk"},
+        {{0, "Turnip Adreno (TM) 740", 0x5143, V26, 18}, "adreno"},
+        {{0, NULL, 0x10de, 0, 4}, "portable"},
+    };
+    for (size_t i = 0; i < COUNT_OF(known); i++) {
+        vkrefit_driver driver = known[i].driver;
+        driver.struct_size = sizeof driver;
+        assert_string_equal(vkrefit_target_for(&driver)->name, known[i].target);
+    }
+    assert_ptr_equal(vkrefit_target_for(NULL), vkrefit_target_at(0));
+    assert_null(vkrefit_target_at(UINT32_MAX));
+}
+
+static void test_a_flag_equals_its_bit_of_the_target(void **state)
+{
+    (void)state;
+    vkrefit_target target = {.struct_size = sizeof target, .weaknesses = VKREFIT_BAD_AT_SHIFTS};
+    vkrefit_rewrite_params params = variants[4];
+    params.target = &target;
+    vkrefit_output *by_target = rewrite_with(params);
+    params.target = NULL;
+    params.flags = VKREFIT_REWRITE_AVOID_SHIFTS;
+    vkrefit_output *by_flag = rewrite_with(params);
+    assert_int_equal(by_flag->code_size, by_target->code_size);
+    assert_memory_equal(by_flag->code, by_target->code, by_flag->code_size);
+    assert_false(is_expected(by_flag, 4));
+    vkrefit_output_destroy(by_target);
+
+    params.target = &target;
+    target.weaknesses = 1u << 31;
+    assert_int_equal(vkrefit_code_rewrite(code, code_size, &params, &by_target, NULL),
+                     VKREFIT_ERROR_UNSUPPORTED);
+}
+
+typedef struct observations {
+    uint64_t clock;
+    char names[256];
+    bool last_is_output;
+} observations;
+
+static uint64_t tick(void *user)
+{
+    return ((observations *)user)->clock += 3;
+}
+
+static void observe(void *user, const vkrefit_stage_report *report)
+{
+    observations *seen = user;
+    size_t length = strlen(seen->names);
+    snprintf(seen->names + length, sizeof seen->names - length, "%s ", report->name);
+    assert_int_equal(report->duration, 3);
+    seen->last_is_output = report->code_size == expected[4]->code_size &&
+                           !memcmp(report->code, expected[4]->code, report->code_size);
+}
+
+static void test_an_observer_sees_each_stage(void **state)
+{
+    (void)state;
+    observations seen = {0};
+    const vkrefit_observer observer = {sizeof observer, &seen, tick, observe};
+    vkrefit_rewrite_params params = variants[4];
+    params.observer = &observer;
+    params.flags = VKREFIT_REWRITE_VERIFY;
+    assert_true(is_expected(rewrite_with(params), 4));
+    assert_ptr_equal(strstr(seen.names, "specialize "), seen.names);
+    assert_non_null(strstr(seen.names, " lower "));
+    assert_true(seen.last_is_output);
+}
+
+/* ---- Input, errors and growth ---- */
+
 static void test_input_may_be_swapped_unaligned_and_short_lived(void **state)
 {
     (void)state;
@@ -402,6 +511,10 @@ int main(int argc, char **argv)
         cmocka_unit_test(test_variants_differ_and_say_what_they_did),
         cmocka_unit_test(test_input_may_be_swapped_unaligned_and_short_lived),
         cmocka_unit_test(test_errors_have_status_offset_and_message),
+        cmocka_unit_test(test_warnings_name_a_frozen_constant),
+        cmocka_unit_test(test_each_driver_has_its_target),
+        cmocka_unit_test(test_a_flag_equals_its_bit_of_the_target),
+        cmocka_unit_test(test_an_observer_sees_each_stage),
         cmocka_unit_test(test_parameter_structures_can_grow),
         cmocka_unit_test(test_each_allocation_can_fail),
         cmocka_unit_test(test_a_call_may_have_its_own_allocator),

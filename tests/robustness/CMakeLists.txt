@@ -11,3 +11,7 @@ vkrefit_add_test(robustness_mutations SOURCES test_mutations.c LIBRARIES fuzz_su
 vkrefit_test_shaders(test_robustness_mutations SOURCES varied.comp varied.vert ENV vulkan1.2)
 
 vkrefit_add_test(robustness_malformed COMMAND test_malformed.py)
+
+vkrefit_add_test(robustness_stages SOURCES test_stages.c LIBRARIES vkrefit_static)
+target_include_directories(test_robustness_stages PRIVATE ${PROJECT_SOURCE_DIR}/core)
+vkrefit_add_test(robustness_undefined COMMAND test_undefined.py DRIVERS swiftshader)
