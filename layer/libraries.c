@@ -1,14 +1,14 @@
 #include "libraries.h"
 
 #include "chain.h"
+#include "handles.h"
 
 #include <string.h>
 
 #define LINKED VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR
 
 struct library {
-    struct table_node node; /* keyed on the handle */
-    uint32_t creations;     /* a driver may give one handle for equal libraries */
+    struct handle_node handle;
     bool is_dynamic;
     struct float_inputs floats;
     uint32_t twin_count;
@@ -151,10 +151,8 @@ VkResult library_remember(struct device *device, VkPipeline handle,
     struct library *library = heap_allocate(&device->heap, sizeof *library + size);
     if (!library)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
-    *library = (struct library){.node.key = key_of_handle(HANDLE_BITS(handle)),
-                                .creations = 1,
-                                .is_dynamic = parts->is_dynamic,
-                                .double_count = parts->doubles.count};
+    *library =
+        (struct library){.is_dynamic = parts->is_dynamic, .double_count = parts->doubles.count};
     memcpy(library->doubles, parts->doubles.items, size);
     if (parts->doubles.count)
         note_input(device, &parts->doubles);
@@ -162,15 +160,7 @@ VkResult library_remember(struct device *device, VkPipeline handle,
         library->floats = parts->floats;
         make_twins(device, library, make_twin, user);
     }
-
-    platform_acquire(&device->lock);
-    struct library *known = table_find(&device->libraries, library->node.key);
-    if (known)
-        known->creations++;
-    else
-        table_insert(&device->libraries, &library->node, &device->heap);
-    platform_release(&device->lock);
-    if (known)
+    if (!handle_created(device, &device->libraries, HANDLE_BITS(handle), &library->handle))
         free_library(device, library);
     return VK_SUCCESS;
 }
@@ -179,11 +169,7 @@ VKAPI_ATTR void VKAPI_CALL hook_DestroyPipeline(VkDevice handle, VkPipeline pipe
                                                 const VkAllocationCallbacks *allocator)
 {
     struct device *device = device_of(handle);
-    struct key key = key_of_handle(HANDLE_BITS(pipeline));
-    platform_acquire(&device->lock);
-    struct library *library = table_find(&device->libraries, key);
-    library = library && --library->creations == 0 ? table_remove(&device->libraries, key) : NULL;
-    platform_release(&device->lock);
+    struct library *library = handle_destroyed(device, &device->libraries, HANDLE_BITS(pipeline));
     if (library)
         free_library(device, library);
     device->next.DestroyPipeline(handle, pipeline, allocator);

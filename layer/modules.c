@@ -1,5 +1,6 @@
 #include "modules.h"
 
+#include "handles.h"
 #include "log.h"
 
 #include <inttypes.h>
@@ -15,8 +16,7 @@ struct source {
 };
 
 struct module {
-    struct table_node node; /* keyed on the handle */
-    uint32_t creations;     /* a driver may give one handle for equal modules */
+    struct handle_node handle;
     struct source *source;
     char *name;
 };
@@ -110,20 +110,6 @@ static VkResult create_placeholder(const struct device *device, VkShaderModuleCr
     return device->next.CreateShaderModule(device->handle, &info, allocator, handle);
 }
 
-/* False if the handle was known already. */
-static bool remember(struct device *device, struct module *module, VkShaderModule handle)
-{
-    module->node.key = key_of_handle(HANDLE_BITS(handle));
-    platform_acquire(&device->lock);
-    struct module *known = table_find(&device->modules, module->node.key);
-    if (known)
-        known->creations++;
-    else
-        table_insert(&device->modules, &module->node, &device->heap);
-    platform_release(&device->lock);
-    return !known;
-}
-
 VKAPI_ATTR VkResult VKAPI_CALL hook_CreateShaderModule(VkDevice device_handle,
                                                        const VkShaderModuleCreateInfo *info,
                                                        const VkAllocationCallbacks *allocator,
@@ -133,8 +119,7 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateShaderModule(VkDevice device_handle,
     struct module *module = heap_allocate(&device->heap, sizeof *module);
     if (!module)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
-    *module = (struct module){.creations = 1,
-                              .source = acquire_source(device, info->pCode, info->codeSize)};
+    *module = (struct module){.source = acquire_source(device, info->pCode, info->codeSize)};
     VkResult result;
     if (!module->source)
         result = VK_ERROR_OUT_OF_HOST_MEMORY;
@@ -142,7 +127,8 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateShaderModule(VkDevice device_handle,
         result = create_placeholder(device, *info, module->source->node.key, allocator, handle);
     else
         result = device->next.CreateShaderModule(device_handle, info, allocator, handle);
-    if (result != VK_SUCCESS || !remember(device, module, *handle))
+    if (result != VK_SUCCESS ||
+        !handle_created(device, &device->modules, HANDLE_BITS(*handle), &module->handle))
         free_module(device, module);
     return result;
 }
@@ -151,15 +137,8 @@ VKAPI_ATTR void VKAPI_CALL hook_DestroyShaderModule(VkDevice device_handle, VkSh
                                                     const VkAllocationCallbacks *allocator)
 {
     struct device *device = device_of(device_handle);
-    struct key key = key_of_handle(HANDLE_BITS(handle));
-    /* Before the driver is free to give the handle to another thread. */
-    platform_acquire(&device->lock);
-    struct module *module = table_find(&device->modules, key);
-    bool last = module && --module->creations == 0;
-    if (last)
-        table_remove(&device->modules, key);
-    platform_release(&device->lock);
-    if (last)
+    struct module *module = handle_destroyed(device, &device->modules, HANDLE_BITS(handle));
+    if (module)
         free_module(device, module);
     device->next.DestroyShaderModule(device_handle, handle, allocator);
 }

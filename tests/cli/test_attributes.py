@@ -42,8 +42,8 @@ class Attributes(ToolCase):
             (self.file("halves.spv", vertex_shader("f16vec3")), "0:3", 1, "32-bit floats"),
             (MATERIAL, "0:3", 1, "one vertex entry point"),
         ]:
-            self.assertIn(words, self.refused("--fp64=exact", f"--double-attribute={option}", source,
-                                              status=status))
+            self.assertIn(words, self.refused("--fp64=exact", f"--double-attribute={option}",
+                                              source, status=status))
         self.assertIn("fp64", self.refused("--double-attribute=0:3", floats))
 
 

@@ -176,7 +176,7 @@ static void expect_the_dumps_to_repeat(void)
     char *command = test_format("cd %s && grep -q double-attribute *.sh && for s in *.sh; do "
                                 "sh $s && cmp ${s%%sh}out.spv ${s%%sh}again.spv || exit; done",
                                 bed.device->dump_dir);
-    assert_int_equal(system(command), 0);
+    assert_int_equal(system(command), 0); // NOLINT(cert-env33-c): the dumps are shell scripts
     free(command);
 }
 
@@ -200,9 +200,9 @@ static void libraries_convert_however_they_are_joined(void **state)
 {
     (void)state;
     open_with(LIBRARIES, "VK_EXT_graphics_pipeline_library", "", FLOATS ".spv");
-    const VkPipeline input = library(INPUT), shader = library(SHADER), rest = library(FRAGMENTS);
-    const VkPipeline both = library(INPUT | SHADER);
-    const VkPipeline nested = create(0, true, 2, (VkPipeline[]){shader, rest});
+    VkPipeline input = library(INPUT), shader = library(SHADER), rest = library(FRAGMENTS);
+    VkPipeline both = library(INPUT | SHADER);
+    VkPipeline nested = create(0, true, 2, (VkPipeline[]){shader, rest});
     expect_the_twins_floats(create(0, false, 3, (VkPipeline[]){input, shader, rest}));
     expect_the_twins_floats(create(0, false, 2, (VkPipeline[]){both, rest}));
     expect_the_twins_floats(create(0, false, 2, (VkPipeline[]){nested, input}));
@@ -221,7 +221,7 @@ static void a_shader_library_that_came_first_gets_a_warning(void **state)
 {
     (void)state;
     open_with(LIBRARIES, "VK_EXT_graphics_pipeline_library", "", FLOATS ".spv");
-    const VkPipeline shader = library(SHADER), input = library(INPUT);
+    VkPipeline shader = library(SHADER), input = library(INPUT);
     create(0, false, 3, (VkPipeline[]){input, shader, library(FRAGMENTS)});
     bed.device->validation_messages = 0; /* about that mismatch */
     close_expecting("\"scene\" " POSITION_WARNING "its library");
@@ -253,7 +253,7 @@ static void dynamic_vertex_input_gets_one_warning(void **state)
     for (int use = UNUSED; use < END; use++) {
         open_with("VK_EXT_vertex_input_dynamic_state " LIBRARIES,
                   "VK_EXT_graphics_pipeline_library", "", FLOATS ".spv");
-        const VkPipeline shader = library(SHADER), rest = library(FRAGMENTS);
+        VkPipeline shader = library(SHADER), rest = library(FRAGMENTS);
         bed.graphics.dynamic.dynamicStateCount = 1;
         bed.graphics.dynamic.pDynamicStates = &(VkDynamicState){VK_DYNAMIC_STATE_VERTEX_INPUT_EXT};
         if (use == WHOLE)

@@ -39,7 +39,8 @@ project(bakery C)
 find_package(vkrefit REQUIRED)
 add_library(app OBJECT main.c)
 vkrefit_bake_shaders(app SHADERS "my shaders/a/x.spv" "my shaders/b/x.spv" BASE_DIR "my shaders"
-                     PRECISION fast INT64 exact TARGET moltenvk OPTIONS --strip OUTPUT_VARIABLE made)
+                     PRECISION fast INT64 exact TARGET moltenvk OPTIONS --strip
+                     OUTPUT_VARIABLE made)
 list(GET made 1 second)
 install(FILES ${second} DESTINATION .)
 """
