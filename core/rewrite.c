@@ -1,5 +1,6 @@
 /* The stages of a rewrite, and the public functions that run them. */
 #include "audit/audit.h"
+#include "compaction.h"
 #include "lower/lower.h"
 #include "output.h"
 #include "passes/optimize.h"
@@ -76,6 +77,7 @@ static void lower(vkr_rewrite *rewrite, vkr_ir *source, vkr_ir *out)
         .fp64 = rewrite->lowered & VKREFIT_FEATURE_FLOAT64 ? params->fp64 : VKREFIT_FP64_KEEP,
         .int64 = rewrite->lowered & VKREFIT_FEATURE_INT64 ? params->int64 : VKREFIT_INT64_KEEP,
         .target = &rewrite->request->target,
+        .uses_few_kinds = rewrite->uses_few_kinds,
     };
     if (limits_range(rewrite))
         vkr_warn_of_constants(source, params->fp64);
@@ -89,6 +91,14 @@ static void clean_up(vkr_rewrite *rewrite, vkr_ir *source, vkr_ir *out)
     vkr_fault survivor = vkr_find_broken_property(out, VKR_TYPES_ARE_NARROW, rewrite->lowered);
     if (survivor.what)
         vkr_fail_at(out, survivor.at, VKREFIT_ERROR_UNSUPPORTED, "%s", survivor.what);
+}
+
+/* Folding would undo some of what compaction does, such as its use of variables. */
+static void sweep(vkr_rewrite *rewrite, vkr_ir *source, vkr_ir *out)
+{
+    const vkr_optimize_options options = {
+        .lowered = rewrite->request->unwanted, .keep_specs = true, .prune = true, .consumes = true};
+    vkr_optimize(rewrite->arena, vkr_analyze(source), &options, out);
 }
 
 static void latch(vkr_rewrite *rewrite, vkr_ir *source, vkr_ir *out)
@@ -109,6 +119,7 @@ static const vkr_stage auditing = {"audit", audit, .edits_clone = true};
 static const vkr_stage lowering = {"lower", lower, .edits_clone = true,
                                    .assumes = VKR_WIDE_CONSTANTS_ARE_FROZEN};
 static const vkr_stage cleaning_up = {"clean-up", clean_up, .leaves = VKR_TYPES_ARE_NARROW};
+static const vkr_stage sweeping = {"sweep", sweep, .leaves = VKR_TYPES_ARE_NARROW};
 static const vkr_stage latching = {"latch", latch, .edits_clone = true};
 
 /* ---- Their order ---- */
@@ -146,6 +157,25 @@ static void carry_constants(vkr_rewrite *rewrite)
     }
 }
 
+/* Compaction wants another lowering than inlining does, and only the first tells if it is needed.
+ */
+static void emulate(vkr_rewrite *rewrite)
+{
+    vkr_rewrite plain = *rewrite;
+    vkr_run_stage(rewrite, &lowering);
+    vkr_run_stage(rewrite, &cleaning_up);
+    rewrite->cost = vkr_report_cost(&rewrite->ir);
+    if (vkr_should_compact(rewrite)) {
+        const uint32_t warning_count = rewrite->arena->warning_count;
+        plain.uses_few_kinds = true;
+        vkr_run_stage(&plain, &lowering);
+        vkr_run_stage(&plain, &cleaning_up);
+        rewrite->arena->warning_count = warning_count;
+        vkr_compact(rewrite, &plain, &sweeping);
+    }
+    vkr_judge_cost(rewrite);
+}
+
 static bool has_loops(const vkr_ir *ir)
 {
     VKR_EACH_ID (id, ir->sections[VKR_BODY])
@@ -170,11 +200,10 @@ static void run_stages(vkr_rewrite *rewrite)
             vkr_run_stage(rewrite, &thawing);
         if (request->params.audit_address && limits_range(rewrite))
             vkr_run_stage(rewrite, &auditing);
-        vkr_run_stage(rewrite, &lowering);
-        vkr_run_stage(rewrite, &cleaning_up);
-    }
-    if (rewrite->lowered || vkr_asks_for(request, VKREFIT_REWRITE_MEASURE))
+        emulate(rewrite);
+    } else if (vkr_asks_for(request, VKREFIT_REWRITE_MEASURE)) {
         rewrite->cost = vkr_report_cost(&rewrite->ir);
+    }
     if ((request->target.weaknesses & VKREFIT_BAD_AT_DIVERGENT_EXITS) && has_loops(&rewrite->ir))
         vkr_run_stage(rewrite, &latching);
     /* The optimizer alone has the check that emitting makes, as its speed matters most. */

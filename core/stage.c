@@ -106,3 +106,10 @@ void vkr_verify_result(const vkr_rewrite *rewrite)
     if (!vkr_asks_for(rewrite->request, VKREFIT_REWRITE_VERIFY))
         check_validity(rewrite, rewrite->last_stage);
 }
+
+bool vkr_result_seems_valid(const vkr_rewrite *rewrite)
+{
+    vkr_ir parsed;
+    parse_again(&rewrite->ir, &parsed);
+    return !vkr_find_invalidity(&parsed).what;
+}

@@ -19,6 +19,7 @@ typedef struct vkr_rewrite {
     uint32_t features; /* the vkrefit_feature bits that the module declares, or a stage has added */
     bool has_more_to_fold; /* as far as the last stage can tell */
     uint32_t lowered;      /* the vkrefit_feature bits of the types that lowering met */
+    bool uses_few_kinds;   /* see vkr_lower_options */
     vkr_cost_report cost;
     uint64_t table_address;
     const struct vkr_stage *last_stage;
@@ -40,5 +41,8 @@ void vkr_run_stage(vkr_rewrite *rewrite, const vkr_stage *stage);
 
 /* Verifies the last stage's module, unless the wrapper has. */
 void vkr_verify_result(const vkr_rewrite *rewrite);
+
+/* Whether the same checks find no fault in it, ours or the caller's. */
+bool vkr_result_seems_valid(const vkr_rewrite *rewrite);
 
 #endif

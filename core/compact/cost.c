@@ -9,20 +9,21 @@ enum {
 static vkr_callable *find_functions(const vkr_ir *ir, vkr_costs *costs)
 {
     const vkr_list *body = &ir->sections[VKR_BODY];
-    uint32_t count = 0, labels = 0;
+    uint32_t count = 0, labels = 0, calls = 0;
     VKR_EACH_ID (id, *body)
         count += vkr_op(ir, id) == SpvOpFunction;
     vkr_callable *found = VKR_NEW(ir->arena, vkr_callable, count + 1), *next = found;
     for (uint32_t at = 0; at < body->count; at++) {
         vkr_id id = body->items[at];
         labels += vkr_op(ir, id) == SpvOpLabel;
+        calls += vkr_op(ir, id) == SpvOpFunctionCall;
         if (vkr_op(ir, id) == SpvOpFunction) {
             *next = (vkr_callable){.id = id, .first = at};
-            labels = 0;
+            labels = calls = 0;
         } else if (vkr_op(ir, id) == SpvOpFunctionEnd) {
             next->end = at + 1;
             next->is_routine =
-                labels == 1 && (vkr_words(ir, next->id)[3] & SpvFunctionControlConstMask);
+                labels == 1 && !calls && (vkr_words(ir, next->id)[3] & SpvFunctionControlConstMask);
             costs->index[next++->id] = costs->count++;
         }
     }

@@ -9,7 +9,7 @@ typedef struct vkr_callable {
     uint32_t first, end; /* in VKR_BODY: its OpFunction, and what follows its OpFunctionEnd */
     uint64_t inlined;    /* one copy, with its callees */
     uint64_t copies;
-    bool is_routine; /* it has the shape of an emulated operation: Const, and one block */
+    bool is_routine; /* it has the shape of an emulated operation: Const, one block, no call */
 } vkr_callable;
 
 typedef struct vkr_costs {

@@ -201,6 +201,13 @@ static inline vkr_id vkr_type_of(const vkr_ir *ir, vkr_id id)
     return vkr_is(ir, id, VKR_HAS_TYPE) ? ir->insts[id].words[1] : 0;
 }
 
+/* What a value of a pointer type points to, or 0. */
+static inline vkr_id vkr_pointee_of(const vkr_ir *ir, vkr_id pointer)
+{
+    vkr_id type = vkr_type_of(ir, pointer);
+    return vkr_op(ir, type) == SpvOpTypePointer ? vkr_words(ir, type)[3] : 0;
+}
+
 typedef struct vkr_operand_cursor {
     const uint32_t *words;
     uint32_t mask, base;

@@ -86,16 +86,29 @@ static void expose(latcher *l, uint32_t block, vkr_list *pending)
     l->is_exposed[block] = true;
 }
 
+/* What is computed in such a selection leaves it only through a phi, which stays one. */
+static bool stays_a_branch(const vkr_ir *ir, const vkr_block *header)
+{
+    return header->merge && !header->continue_target &&
+           (vkr_word(ir, header->terminator - 1, 2) & SpvSelectionControlDontFlattenMask);
+}
+
 /* The driver inlines every call, so all of a function is exposed if a call of it is. */
 static void find_exposed_blocks(latcher *l)
 {
     const vkr_ir *ir = l->source;
     vkr_list pending = {0};
+    uint32_t *resumed = VKR_NEW(l->out->arena, uint32_t, ir->block_count); /* by block: `last` */
     for (uint32_t block = 1, last = 0; block < ir->block_count; block++) {
+        last = resumed[block] > last ? resumed[block] : last;
         uint32_t end = ir->blocks[block].latch ? end_of_exposure(l, block) : 0;
         last = end > last ? end : last;
         if (block <= last)
             expose(l, block, &pending);
+        if (stays_a_branch(ir, &ir->blocks[block]) && ir->blocks[block].merge <= last) {
+            resumed[ir->blocks[block].merge] = last;
+            last = 0;
+        }
     }
     VKR_EACH_ID (block, pending) {
         for (vkr_id id = ir->blocks[block].label; id < ir->blocks[block].terminator; id++) {

@@ -9,11 +9,4 @@
  * of a counted type may recurse. */
 const uint8_t *vkr_count_scalars(const vkr_ir *ir);
 
-/* What a value of a pointer type points to, or 0. */
-static inline vkr_id vkr_pointee_of(const vkr_ir *ir, vkr_id pointer)
-{
-    vkr_id type = vkr_type_of(ir, pointer);
-    return vkr_op(ir, type) == SpvOpTypePointer ? vkr_words(ir, type)[3] : 0;
-}
-
 #endif

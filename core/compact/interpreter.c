@@ -1,0 +1,210 @@
+/* Writes the interpreters, and the code that runs a tape in place of its steps. */
+#include "compact/control.h"
+#include "compact/tape.h"
+#include "compact/words.h"
+
+/* ---- Registers ---- */
+
+static vkr_id register_type(const vkrc_survey *s, const vkrc_interpreter *interpreter)
+{
+    return interpreter->width == 1 ? s->uint_type
+                                   : vkr_type_vector(s->ir, s->uint_type, interpreter->width);
+}
+
+static vkr_id register_at(const vkrc_survey *s, const vkrc_interpreter *interpreter, vkr_id index)
+{
+    vkr_ir *ir = s->ir;
+    vkrc_registers *registers = interpreter->registers;
+    const vkr_id type = register_type(s, interpreter);
+    if (!registers->variable) {
+        vkr_id length = vkr_constant_u32(ir, registers->count);
+        registers->variable =
+            vkr_private_variable(ir, vkr_global(ir, SpvOpTypeArray, 0, VKR_WORDS(type, length)), 0);
+    }
+    return VKR_EMIT(ir, SpvOpAccessChain, vkr_type_pointer(ir, SpvStorageClassPrivate, type),
+                    registers->variable, index);
+}
+
+static vkr_id as_register(const vkrc_survey *s, const vkrc_interpreter *interpreter,
+                          const vkr_id *words)
+{
+    return interpreter->width == 1
+               ? words[0]
+               : vkr_construct(s->ir, register_type(s, interpreter), words, interpreter->width);
+}
+
+static void store_register(const vkrc_survey *s, const vkrc_interpreter *interpreter, vkr_id index,
+                           vkr_id value)
+{
+    if (vkr_type_of(s->ir, value) != register_type(s, interpreter)) {
+        vkr_id words[VKRC_WIDEST_REGISTER];
+        for (uint32_t i = vkrc_split(s, value, words); i < interpreter->width; i++)
+            words[i] = vkr_constant_u32(s->ir, 0);
+        value = as_register(s, interpreter, words);
+    }
+    vkrc_store(s->ir, register_at(s, interpreter, index), value);
+}
+
+void vkrc_write_run(const vkrc_survey *survey, const vkrc_tape *tape)
+{
+    vkr_ir *ir = survey->ir;
+    vkrc_interpreter *interpreter = tape->interpreter;
+    for (const vkrc_transfer *in = tape->inputs; in < tape->inputs + tape->input_count; in++)
+        store_register(survey, interpreter, vkr_constant_u32(ir, in->place), in->value);
+    if (!interpreter->function)
+        interpreter->function = vkr_reserve(ir);
+    vkr_id nothing = vkr_global(ir, SpvOpTypeVoid, 0, NULL, 0);
+    VKR_EMIT(ir, SpvOpFunctionCall, nothing, interpreter->function,
+             vkr_constant_u32(ir, tape->start));
+    for (const vkrc_transfer *out = tape->outputs; out < tape->outputs + tape->output_count;
+         out++) {
+        const vkr_id type = vkr_type_of(ir, out->value);
+        vkr_id pointer = register_at(survey, interpreter, vkr_constant_u32(ir, out->place));
+        vkr_id value = vkrc_reinterpret(survey, type, vkrc_load(ir, pointer));
+        vkr_define(ir, out->value, SpvOpCopyObject, type, VKR_WORDS(value));
+        vkr_append(ir, VKR_BODY, out->value);
+    }
+}
+
+/* ---- The interpreter ---- */
+
+typedef struct writer {
+    const vkrc_survey *survey;
+    vkr_ir *ir;
+    const vkrc_interpreter *interpreter;
+    const vkrc_table *table;
+    vkr_id modifier;
+    vkr_id position, control; /* variables: the next step's index in the table, and its word */
+} writer;
+
+/* What a step has read of the table. */
+typedef struct fetched {
+    vkr_id control, constants[VKRC_MOST_CONSTANTS];
+    vkr_id length; /* as far as its operands have shown */
+} fetched;
+
+static vkr_id register_field(const writer *w, vkr_id control, uint32_t shift)
+{
+    vkr_id shifted = vkrc_with_constant(w->ir, SpvOpShiftRightLogical, control, shift);
+    return vkrc_with_constant(w->ir, SpvOpBitwiseAnd, shifted, (1 << VKRC_REGISTER_BITS) - 1);
+}
+
+static vkr_id next_kind(const writer *w)
+{
+    return vkrc_with_constant(w->ir, SpvOpBitwiseAnd, vkrc_load(w->ir, w->control),
+                              VKRC_MOST_KINDS);
+}
+
+static void go_to(const writer *w, vkr_id position)
+{
+    vkrc_store(w->ir, w->position, position);
+    vkrc_store(w->ir, w->control, vkrc_read_table(w->ir, w->table, position));
+}
+
+static vkr_id read_constant(const writer *w, vkr_id position, uint32_t index)
+{
+    const uint32_t width = w->interpreter->width;
+    vkr_id words[VKRC_WIDEST_REGISTER];
+    for (uint32_t i = 0; i < width; i++)
+        words[i] = vkrc_read_table(
+            w->ir, w->table, vkrc_with_constant(w->ir, SpvOpIAdd, position, 1 + index * width + i));
+    return as_register(w->survey, w->interpreter, words);
+}
+
+static vkr_id modify(const writer *w, vkr_id control, uint32_t index, vkr_id value)
+{
+    vkr_ir *ir = w->ir;
+    vkr_id bit =
+        vkrc_with_constant(ir, SpvOpBitwiseAnd, control, 1u << (VKRC_MODIFIER_SHIFT + index));
+    vkr_id is_set = vkrc_with_constant(ir, SpvOpINotEqual, bit, 0);
+    vkr_id modified = VKR_EMIT(ir, SpvOpFunctionCall, vkr_type_of(ir, value), w->modifier, value);
+    return vkr_select(ir, is_set, modified, value);
+}
+
+static vkr_id read_operand(const writer *w, const vkrc_kind *kind, uint32_t index, fetched *step)
+{
+    vkr_ir *ir = w->ir;
+    vkr_id place =
+        register_field(w, step->control, VKRC_OPERAND_SHIFT + index * VKRC_REGISTER_BITS);
+    vkr_id content = vkrc_load(ir, register_at(w->survey, w->interpreter, place));
+    for (uint32_t i = 0; (kind->constant >> index & 1) && i < kind->constant_count && i <= index;
+         i++) {
+        vkr_id is_constant = vkrc_with_constant(ir, SpvOpIEqual, place, i);
+        vkr_id length = vkr_constant_u32(ir, 1 + (i + 1) * w->interpreter->width);
+        content = vkr_select(ir, is_constant, step->constants[i], content);
+        step->length = vkr_select(ir, is_constant, length, step->length);
+    }
+    vkr_id type = vkr_type_of(w->survey->source, kind->example.operands[index]);
+    vkr_id value = vkrc_reinterpret(w->survey, type, content);
+    return kind->modified >> index & 1 ? modify(w, step->control, index, value) : value;
+}
+
+static vkr_id operate(const writer *w, const vkrc_kind *kind, fetched *step)
+{
+    const vkr_ir *source = w->survey->source;
+    const vkr_id example = kind->example.id;
+    const uint32_t count = vkr_word_count(source, example);
+    uint32_t *words =
+        vkr_duplicate(w->ir->arena, vkr_words(source, example), count, count, sizeof *words);
+    for (uint32_t i = 0; i < kind->example.operand_count; i++)
+        words[vkrc_operand_word(source, example, i)] = read_operand(w, kind, i, step);
+    return vkr_add(w->ir, VKR_BODY, vkr_op(source, example), words[1], words + 3, count - 3);
+}
+
+static void write_turn(const writer *w, const vkrc_kind *kind)
+{
+    vkr_ir *ir = w->ir;
+    vkr_id end =
+        vkrc_begin_if(ir, vkrc_with_constant(ir, SpvOpIEqual, next_kind(w), kind->number), NULL);
+    const vkr_id position = vkrc_load(ir, w->position);
+    fetched step = {.control = vkrc_load(ir, w->control)};
+    step.length = vkr_constant_u32(ir, 1);
+    for (uint32_t i = 0; i < kind->constant_count; i++)
+        step.constants[i] = read_constant(w, position, i);
+    vkr_id result = operate(w, kind, &step);
+    store_register(w->survey, w->interpreter, register_field(w, step.control, VKRC_RESULT_SHIFT),
+                   result);
+    go_to(w, VKR_EMIT(ir, SpvOpIAdd, w->survey->uint_type, position, step.length));
+    vkrc_end_if(ir, end);
+}
+
+static void write_turns(const writer *w, uint32_t first, uint32_t last)
+{
+    for (uint32_t number = first; number <= last; number++)
+        for (uint32_t i = 0; i < w->interpreter->kind_count; i++)
+            if (w->interpreter->kinds[i].number == number)
+                write_turn(w, &w->interpreter->kinds[i]);
+}
+
+static void repeat_for_kinds_up_to(const writer *w, const vkrc_loop *loop, uint32_t last)
+{
+    vkr_id from_zero = vkrc_with_constant(w->ir, SpvOpISub, next_kind(w), 1);
+    vkrc_repeat_while(w->ir, loop, vkrc_with_constant(w->ir, SpvOpULessThan, from_zero, last));
+}
+
+void vkrc_write_interpreter(const vkrc_survey *survey, const vkrc_interpreter *interpreter,
+                            const vkrc_table *table, vkr_id modifier)
+{
+    vkr_ir *ir = survey->ir;
+    writer w = {survey, ir, interpreter, table, .modifier = modifier};
+    vkr_id nothing = vkr_global(ir, SpvOpTypeVoid, 0, NULL, 0);
+    vkr_id start =
+        vkrc_begin_function(ir, interpreter->function, VKR_WORDS(nothing, survey->uint_type));
+    const uint32_t variables_at = ir->sections[VKR_BODY].count;
+    vkr_list variables = {0};
+    w.position = vkr_local_variable(ir, &variables, survey->uint_type);
+    w.control = vkr_local_variable(ir, &variables, survey->uint_type);
+    go_to(&w, start);
+
+    const bool has_outer = interpreter->inner_count < interpreter->kind_count;
+    const vkrc_loop outer = has_outer ? vkrc_begin_loop(ir) : (vkrc_loop){0};
+    const vkrc_loop inner = vkrc_begin_loop(ir);
+    write_turns(&w, 1, interpreter->inner_count);
+    repeat_for_kinds_up_to(&w, &inner, interpreter->inner_count);
+    if (has_outer) {
+        write_turns(&w, interpreter->inner_count + 1, interpreter->kind_count);
+        repeat_for_kinds_up_to(&w, &outer, interpreter->kind_count);
+    }
+    vkrc_end_function(ir, 0);
+    vkr_insert_variables(ir, &variables, variables_at);
+}

@@ -1,0 +1,153 @@
+#include "compaction.h"
+
+#include "compact/compact.h"
+
+#include <inttypes.h>
+
+enum {
+    /* For a target that does not say: what the slowest compilers take a few seconds for, and what
+     * they take ten or more for. */
+    DEFAULT_BUDGET = 30000,
+    DEFAULT_SLOW_COST = 70000,
+    /* See VKREFIT_BAD_AT_LONG_LOOPS. */
+    MOST_LOOP_ROUNDS = 65000,
+};
+
+/* The stages below get this as their vkr_rewrite. */
+typedef struct attempt {
+    vkr_rewrite rewrite;
+    vkrc_tape_options options;
+    vkrc_tape_result tapes;
+} attempt;
+
+static void make_tapes(vkr_rewrite *rewrite, vkr_ir *source, vkr_ir *out)
+{
+    attempt *work = (attempt *)rewrite;
+    work->tapes = vkr_make_tapes(source, out, &work->options);
+}
+
+static void outline(vkr_rewrite *rewrite, vkr_ir *source, vkr_ir *out)
+{
+    vkr_outline_stretches(source, out, ((const attempt *)rewrite)->options.hot_budget);
+}
+
+static void make_machines(vkr_rewrite *rewrite, vkr_ir *source, vkr_ir *out)
+{
+    vkr_make_machines(source, out, ((const attempt *)rewrite)->options.hot_budget);
+}
+
+static const vkr_stage taping = {"tapes", make_tapes, .edits_clone = true};
+static const vkr_stage outlining = {"outline", outline, .edits_clone = true};
+static const vkr_stage sharing = {"machines", make_machines, .edits_clone = true};
+
+static attempt run(const vkr_rewrite *plain, vkrc_tape_options options, const vkr_stage *sweeping)
+{
+    attempt work = {*plain, .options = options};
+    vkr_run_stage(&work.rewrite, &taping);
+    if (options.shares_interpreter) {
+        vkr_run_stage(&work.rewrite, &outlining);
+        vkr_run_stage(&work.rewrite, &sharing);
+    }
+    vkr_run_stage(&work.rewrite, sweeping);
+    work.rewrite.cost.total = vkr_measure(&work.rewrite.ir).total;
+    work.rewrite.table_address = work.tapes.table_address;
+    return work;
+}
+
+static uint64_t budget_of(const vkr_request *request)
+{
+    if (request->params.compact == VKREFIT_COMPACT_ALWAYS)
+        return 0;
+    return request->target.inline_budget ? request->target.inline_budget : DEFAULT_BUDGET;
+}
+
+bool vkr_should_compact(const vkr_rewrite *lowered)
+{
+    return lowered->request->params.compact != VKREFIT_COMPACT_NEVER &&
+           lowered->cost.total > budget_of(lowered->request);
+}
+
+static bool caps_loops(const vkr_request *request)
+{
+    return (request->target.weaknesses & VKREFIT_BAD_AT_LONG_LOOPS) != 0;
+}
+
+static uint64_t pretend_to_place(void *user, const void *table, size_t size)
+{
+    (void)user, (void)table;
+    return size;
+}
+
+/* Tapes with interpreters of their own cost the least run time, so machines are for what those
+ * leave too large. The trials are not reported, and place no table. */
+static attempt best_trial(const vkr_rewrite *plain, const vkr_stage *sweeping)
+{
+    vkr_request quiet = *plain->request;
+    quiet.observer = (vkrefit_observer){0};
+    vkr_rewrite start = *plain;
+    start.request = &quiet;
+
+    const uint64_t budget = budget_of(&quiet);
+    const vkrefit_table_memory nowhere = {.place = pretend_to_place};
+    const vkrc_tape_options own = {budget / 2, .least_saving = budget / 16, .memory = &nowhere,
+                                   .only_routines = caps_loops(&quiet)};
+    const attempt tapes = run(&start, own, sweeping);
+    if (tapes.rewrite.cost.total <= budget || caps_loops(&quiet))
+        return tapes;
+    const vkrc_tape_options shared = {budget / 2, .shares_interpreter = true, .memory = &nowhere,
+                                      .only_routines = true};
+    const attempt machines = run(&start, shared, sweeping);
+    return machines.rewrite.cost.total / 2 < tapes.rewrite.cost.total / 3 ? machines : tapes;
+}
+
+void vkr_compact(vkr_rewrite *lowered, const vkr_rewrite *plain, const vkr_stage *sweeping)
+{
+    const vkr_request *request = lowered->request;
+    if (!vkr_result_seems_valid(plain) || vkr_measure(&plain->ir).is_recursive)
+        return;
+    attempt best = best_trial(plain, sweeping);
+    if (!best.tapes.has_tapes && !best.options.shares_interpreter)
+        return;
+    if (budget_of(request) && best.rewrite.cost.total / 3 > lowered->cost.total / 4)
+        return;
+    if (caps_loops(request) && best.tapes.loop_rounds > MOST_LOOP_ROUNDS) {
+        vkr_warn(lowered->arena,
+                 "the shader is not compacted, as this driver might then cut it "
+                 "short: it allows 65,535 loop rounds in all; lavapipe 26.2 has no such limit");
+        return;
+    }
+    best.options.memory = &request->table_memory;
+    best = run(plain, best.options, sweeping);
+
+    vkr_cost_report cost = lowered->cost;
+    cost.total = best.rewrite.cost.total;
+    *lowered = best.rewrite;
+    lowered->cost = cost;
+}
+
+static const char *remedy(const vkr_rewrite *rewrite)
+{
+    const vkrefit_rewrite_params *params = &rewrite->request->params;
+    if (params->compact == VKREFIT_COMPACT_NEVER)
+        return "compact=auto";
+    if ((rewrite->lowered & VKREFIT_FEATURE_FLOAT64) && params->fp64 == VKREFIT_FP64_EXACT)
+        return "precision=fast, or splitting the shader,";
+    return "splitting the shader";
+}
+
+void vkr_judge_cost(const vkr_rewrite *rewrite)
+{
+    const vkrefit_target *target = &rewrite->request->target;
+    const uint64_t cost = rewrite->cost.total;
+    if (target->fatal_cost && cost > target->fatal_cost)
+        vkr_fail(rewrite->arena, VKREFIT_ERROR_LIMIT, 0,
+                 "the shader has %" PRIu64
+                 " instructions after inlining, which is over the limit of %" PRIu64
+                 " that this driver is known to survive; %s would make them fewer",
+                 cost, target->fatal_cost, remedy(rewrite));
+    if (cost > (target->slow_cost ? target->slow_cost : DEFAULT_SLOW_COST))
+        vkr_warn(rewrite->arena,
+                 "the driver may take a long time to compile %" PRIu64
+                 " instructions after inlining; %s would shorten that",
+                 cost, remedy(rewrite));
+}
