@@ -1,6 +1,6 @@
 #include "base/arena.h"
 
-#include "module/limits.h"
+#include "base/limits.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 /* Puts each function's blocks in structured order, and checks what the passes rely on. */
-#include "module/limits.h"
+#include "base/limits.h"
 #include "module/parser.h"
 
 /* IDs are below these bits. */

@@ -1,7 +1,7 @@
 #include "module/builder.h"
 
+#include "base/limits.h"
 #include "module/intern.h"
-#include "module/limits.h"
 #include "module/operands.h"
 
 #include <string.h>

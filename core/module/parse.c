@@ -1,4 +1,4 @@
-#include "module/limits.h"
+#include "base/limits.h"
 #include "module/parser.h"
 
 #include <stdio.h>

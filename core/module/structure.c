@@ -1,5 +1,5 @@
 /* Reads the landmarks: checks the declarations, and finds the functions and their blocks. */
-#include "module/limits.h"
+#include "base/limits.h"
 #include "module/parser.h"
 
 #include <GLSL.std.450.h>

@@ -1,6 +1,6 @@
 /* Large and deep modules, each in a process with 1 GiB and 5 s, on a thread with a 128 KiB stack.
  */
-#include "module/limits.h"
+#include "base/limits.h"
 #include "rewrite.h"
 #include "shapes.h"
 
