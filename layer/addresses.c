@@ -9,12 +9,12 @@
 
 static bool has_use_for_them(const struct device *device, const VkDeviceCreateInfo *info)
 {
+    bool has_tables = device->plan.emulated && device->instance->settings.compact != COMPACT_NEVER;
     /* An address names memory on one device of a group, and the EXT extension forbids the others.
      */
     const VkDeviceGroupDeviceCreateInfo *group =
         chain_find(info->pNext, VK_STRUCTURE_TYPE_DEVICE_GROUP_DEVICE_CREATE_INFO);
-    return device->plan.emulated && device->instance->settings.compact != COMPACT_NEVER &&
-           !(group && group->physicalDeviceCount > 1) &&
+    return (has_tables || device->plan.audits) && !(group && group->physicalDeviceCount > 1) &&
            !is_among(VK_EXT_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME, info->enabledExtensionCount,
                      info->ppEnabledExtensionNames);
 }

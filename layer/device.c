@@ -1,3 +1,4 @@
+#include "audit.h"
 #include "call.h"
 #include "chain.h"
 #include "libraries.h"
@@ -41,6 +42,10 @@ static void log_plan(const struct device *device)
         device->name, support(&device->plan, VKREFIT_FEATURE_FLOAT64),
         support(&device->plan, VKREFIT_FEATURE_INT64), settings_precision_name(settings->precision),
         settings->optimize ? "true" : "false", device->plan.target->name);
+    if (settings->audit && !device->plan.audits)
+        log_line(device->instance, LEVEL_WARN,
+                 "%s: audit has nothing to check unless doubles are emulated in fast or f32",
+                 device->name);
 }
 
 static void log_summary(const struct device *device)
@@ -70,7 +75,7 @@ static VkResult create_below(struct device *device, VkPhysicalDevice physical,
     struct scratch scratch = {
         .heap = heap_select(NULL, &device->heap, VK_SYSTEM_ALLOCATION_SCOPE_COMMAND)};
     VkDeviceCreateInfo request = *info;
-    VkResult result = features_translate_request(device, &scratch, &request);
+    VkResult result = features_translate_request(device, physical, &scratch, &request);
     if (result == VK_SUCCESS)
         result = addresses_request(device, physical, &scratch, &request);
     if (result == VK_SUCCESS)
@@ -119,6 +124,7 @@ VKAPI_ATTR void VKAPI_CALL hook_DestroyDevice(VkDevice handle,
     if (!device)
         return;
     log_summary(device);
+    audit_finish(device);
     calls_end_deferred(device);
     libraries_forget_all(device);
     modules_forget_all(device);

@@ -114,6 +114,8 @@ static void write_options(FILE *stream, const struct job *job)
         (void)fprintf(stream, " --double-attribute %" PRIu32 ":%" PRIu32 ":%" PRIu32,
                       each->location, each->components, each->second_location);
     }
+    if (params->audit_address)
+        (void)fprintf(stream, " --audit-address 0x%" PRIx64, params->audit_address);
     if (job->output && job->output->table_address)
         (void)fprintf(stream, " --table-address 0x%" PRIx64, job->output->table_address);
 }

@@ -1,4 +1,5 @@
 /* The features that a physical device seems to have, and those that the driver is asked for. */
+#include "audit.h"
 #include "chain.h"
 #include "log.h"
 #include "withheld.h"
@@ -74,8 +75,8 @@ static VkPhysicalDeviceFeatures *edit_core_features(struct scratch *scratch,
     return features;
 }
 
-VkResult features_translate_request(const struct device *device, struct scratch *scratch,
-                                    VkDeviceCreateInfo *info)
+VkResult features_translate_request(struct device *device, VkPhysicalDevice physical,
+                                    struct scratch *scratch, VkDeviceCreateInfo *info)
 {
     const struct plan *plan = &device->plan;
     const struct settings *settings = &device->instance->settings;
@@ -92,5 +93,7 @@ VkResult features_translate_request(const struct device *device, struct scratch 
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     set_features(features, plan->emulated, VK_FALSE);
     set_features(features, enabled, VK_TRUE);
+    if (plan->audits)
+        audit_request(device, physical, features);
     return VK_SUCCESS;
 }

@@ -1,3 +1,4 @@
+#include "audit.h"
 #include "chain.h"
 #include "log.h"
 
@@ -39,6 +40,11 @@ bool names_add(struct scratch *scratch, uint32_t *count, const char *const **nam
     return true;
 }
 
+static uint32_t version_of(const VkInstanceCreateInfo *info)
+{
+    return info->pApplicationInfo ? info->pApplicationInfo->apiVersion : 0;
+}
+
 static bool enables(const VkInstanceCreateInfo *info, const char *extension)
 {
     return is_among(extension, info->enabledExtensionCount, info->ppEnabledExtensionNames);
@@ -47,6 +53,7 @@ static bool enables(const VkInstanceCreateInfo *info, const char *extension)
 static VkResult create_as_given(struct instance *instance, const VkInstanceCreateInfo *info,
                                 const VkAllocationCallbacks *allocator, VkInstance *handle)
 {
+    instance->api_version = version_of(info);
     instance->has_chained_queries = enables(info, CHAINED_QUERIES);
     instance->has_device_groups = enables(info, DEVICE_GROUPS);
     PFN_vkVoidFunction create = instance->next.GetInstanceProcAddr(NULL, "vkCreateInstance");
@@ -68,20 +75,40 @@ static VkResult create_with(struct instance *instance, VkInstanceCreateInfo info
     return result;
 }
 
-/* No command tells a layer which extensions there are, so it tries with fewer and fewer. */
+/* A driver may have addresses only as part of Vulkan 1.2, as SwiftShader does. */
+static bool wants_later_version(const struct instance *instance)
+{
+    const struct settings *settings = &instance->settings;
+    return !instance->disabled && instance->api_version < VK_API_VERSION_1_2 &&
+           (settings->fp64 != EMULATE_OFF || settings->int64 != EMULATE_OFF);
+}
+
+/* No command tells a layer which versions and extensions there are, so it tries with less and less.
+ */
 static VkResult create_below(struct instance *instance, VkLayerInstanceCreateInfo *link,
                              const VkInstanceCreateInfo *info,
                              const VkAllocationCallbacks *allocator, VkInstance *handle)
 {
-    VkLayerInstanceLink *rest = link->u.pLayerInfo->pNext;
+    VkApplicationInfo later = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO};
+    if (info->pApplicationInfo)
+        later = *info->pApplicationInfo;
+    later.apiVersion = VK_API_VERSION_1_2;
+    VkInstanceCreateInfo request = *info;
+    if (wants_later_version(instance))
+        request.pApplicationInfo = &later;
     bool wants_more = !instance->disabled && instance->api_version < VK_API_VERSION_1_1;
     size_t added = wants_more ? sizeof wanted_extensions / sizeof *wanted_extensions : 0;
-    VkResult result;
-    do {
+
+    for (VkLayerInstanceLink *rest = link->u.pLayerInfo->pNext;;) {
         link->u.pLayerInfo = rest;
-        result = create_with(instance, *info, added, allocator, handle);
-    } while (result == VK_ERROR_EXTENSION_NOT_PRESENT && added--);
-    return result;
+        VkResult result = create_with(instance, request, added, allocator, handle);
+        if (result == VK_ERROR_INCOMPATIBLE_DRIVER && request.pApplicationInfo == &later)
+            request.pApplicationInfo = info->pApplicationInfo;
+        else if (result == VK_ERROR_EXTENSION_NOT_PRESENT && added)
+            added--;
+        else
+            return result;
+    }
 }
 
 static void free_instance(struct instance *instance)
@@ -110,7 +137,7 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateInstance(const VkInstanceCreateInfo *i
         .next.GetInstanceProcAddr = link->u.pLayerInfo->pfnNextGetInstanceProcAddr,
         .disabled = is_disabled(),
         .has_debug_utils = enables(info, VK_EXT_DEBUG_UTILS_EXTENSION_NAME),
-        .api_version = info->pApplicationInfo ? info->pApplicationInfo->apiVersion : 0,
+        .api_version = version_of(info),
         .creation_chain = info->pNext,
         .messengers_lock = PLATFORM_LOCK_INIT,
     };
@@ -133,6 +160,7 @@ VKAPI_ATTR void VKAPI_CALL hook_DestroyInstance(VkInstance handle,
     struct instance *instance = instance_of(handle);
     if (!instance)
         return;
+    audit_abandon(instance);
     instance_unregister(instance);
     instance->next.DestroyInstance(handle, allocator);
     messengers_forget_all(instance);

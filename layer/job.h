@@ -8,6 +8,8 @@ struct job {
     struct device *device;
     const struct shader *shader;
     enum precision precision;
+    VkDeviceAddress audit_address;
+    const char *audit_trouble; /* why it is not audited, if it should be */
     struct key key;
     vkrefit_allocator allocator;
     vkrefit_specialization specialization;

@@ -23,9 +23,10 @@ struct instance {
         INSTANCE_COMMANDS(NEXT_COMMAND)
     } next;
     bool disabled;
+    atomic_bool is_exiting; /* the process is, so no messenger may be called */
     bool has_debug_utils;
     bool has_chained_queries, has_device_groups; /* by the extensions of Vulkan 1.0 */
-    uint32_t api_version;                        /* that the application asked for, or 0 */
+    uint32_t api_version;                        /* that the driver was asked for, or 0 */
     struct settings settings;
     FILE *log_file;              /* NULL: the platform's own log */
     atomic_uint hidden_reported; /* a bit for each withheld extension that the log has named */
@@ -43,6 +44,7 @@ struct plan {
     uint32_t barred_modes; /* nor these, a set of float_controls.h */
     const vkrefit_target *target;
     bool active;            /* whether the layer has any business with shaders */
+    bool audits;            /* `audit` is on, and some doubles are emulated in a narrow range */
     struct key common_salt; /* of all that shapes a rewrite, but for its precision */
     struct key salt;        /* differs whenever the rewritten code may */
 };
@@ -66,13 +68,16 @@ struct device {
         DEVICE_COMMANDS(NEXT_COMMAND)
     } next;
     struct plan plan;
-    uint32_t api_version; /* the lower of its own and the application's */
+    uint32_t api_version; /* the lower of its own and the instance's */
     bool has_identifiers, has_binaries;
     uint32_t rewrite_flags; /* the vkrefit_rewrite_flag bits that its extensions call for */
     uint32_t max_attributes, max_attribute_offset;
     char name[VK_MAX_PHYSICAL_DEVICE_NAME_SIZE];
     struct cache cache;
     struct device_memory memory;
+    VkShaderStageFlags stages_without_atomics; /* these three are audit.c's */
+    struct table audited;
+    struct device *next_audited;
 
     platform_lock lock; /* guards what follows; never held across a rewrite or a driver call */
     struct table modules, sources, deferred_calls, libraries;
@@ -123,8 +128,8 @@ struct plan plan_for(const struct instance *instance, VkPhysicalDevice physical)
 /* ---- features.c ---- */
 
 /* Turns a copy of the application's request into the one for the driver. */
-VkResult features_translate_request(const struct device *device, struct scratch *scratch,
-                                    VkDeviceCreateInfo *info);
+VkResult features_translate_request(struct device *device, VkPhysicalDevice physical,
+                                    struct scratch *scratch, VkDeviceCreateInfo *info);
 
 /* ---- enumerate.c ---- */
 

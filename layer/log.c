@@ -4,7 +4,7 @@
 #include <string.h>
 
 enum {
-    MESSAGE_SIZE = 2048
+    MESSAGE_SIZE = 6400 /* the audit may name 256 shaders in one line */
 };
 
 static const struct {
@@ -53,5 +53,6 @@ void log_about(struct instance *instance, enum log_level level,
     } else {
         platform_print(line);
     }
-    messengers_tell(instance, levels[level].severity, object, message);
+    if (!instance->is_exiting)
+        messengers_tell(instance, levels[level].severity, object, message);
 }

@@ -75,6 +75,8 @@ struct plan plan_for(const struct instance *instance, VkPhysicalDevice physical)
                     emulated_bit(settings->int64, plan.native, VKREFIT_FEATURE_INT64);
     plan.barred = plan.emulated | (~plan.native & VKREFIT_FEATURE_FLOAT64);
     plan.active = plan.barred || settings->optimize || settings->strip || settings->dump_dir[0];
+    plan.audits = settings->audit && (plan.emulated & VKREFIT_FEATURE_FLOAT64) &&
+                  (settings->precision != PRECISION_EXACT || settings->shader_precision.count);
     learn_driver(&plan, instance, physical);
     set_salts(&plan, settings);
     return plan;

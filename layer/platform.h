@@ -10,11 +10,14 @@
 typedef void *platform_lock; /* an SRWLOCK */
 #define PLATFORM_LOCK_INIT NULL
 #define PLATFORM_EXPORT /* by exports.def, which gives 32-bit names no suffix */
+/* By the time that a DLL hears of the exit, other threads have been ended with their locks held. */
+#define PLATFORM_CAN_WORK_AT_EXIT false
 #else
 #include <pthread.h>
 typedef pthread_mutex_t platform_lock;
 #define PLATFORM_LOCK_INIT PTHREAD_MUTEX_INITIALIZER
 #define PLATFORM_EXPORT __attribute__((visibility("default")))
+#define PLATFORM_CAN_WORK_AT_EXIT true
 #endif
 
 void platform_acquire(platform_lock *lock);

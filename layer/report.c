@@ -81,6 +81,8 @@ static void say_rewritten(const struct job *job, const char *id)
     say(job, LEVEL_INFO, id, "rewrote", detail.text);
     for (uint32_t i = 0; i < output->warning_count; i++)
         say(job, LEVEL_WARN, id, "rewrote", output->warnings[i]);
+    if (job->audit_trouble && (output->emulated & VKREFIT_FEATURE_FLOAT64))
+        say(job, LEVEL_WARN, id, "cannot audit", job->audit_trouble);
 }
 
 static void say_outcome(const struct job *job, enum outcome outcome, const char *id)

@@ -181,9 +181,10 @@ const struct shader_precision *settings_find_shader(const struct settings *setti
     return found ? &list->items[at] : NULL;
 }
 
-/* False if the list is full. */
-static bool set_shader(struct settings *settings, struct shader_precision shader)
+bool settings_set_shader(struct settings *settings, const char *hash, uint32_t precision)
 {
+    struct shader_precision shader = {.precision = precision};
+    memcpy(shader.hash, hash, sizeof shader.hash);
     setting_LIST *list = &settings->shader_precision;
     uint32_t at = place_of(list, shader.hash);
     if (!settings_find_shader(settings, shader.hash)) {
@@ -207,7 +208,7 @@ static void add_shader(const struct settings_reader *reader, struct span item, c
                       "%s: shader_precision takes HASH=%s, with commas between and a hash of %d "
                       "hexadecimal digits, not \"%.*s\"; ignoring that entry",
                       origin, precisions, SHADER_HASH_DIGITS, QUOTE(item));
-    else if (!set_shader(reader->settings, shader))
+    else if (!settings_set_shader(reader->settings, shader.hash, shader.precision))
         settings_warn(reader, "%s: shader_precision takes up to %d shaders; ignoring \"%.*s\"",
                       origin, SETTINGS_MAX_SHADERS, QUOTE(item));
 }

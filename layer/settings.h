@@ -2,6 +2,7 @@
 #ifndef VKREFIT_LAYER_SETTINGS_H
 #define VKREFIT_LAYER_SETTINGS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -91,6 +92,9 @@ __attribute__((format(printf, 2, 3))) void settings_warn(const struct settings_r
 /* What `shader_precision` says of that hash, or NULL. */
 const struct shader_precision *settings_find_shader(const struct settings *settings,
                                                     const char *hash);
+
+/* False if the list is full. */
+bool settings_set_shader(struct settings *settings, const char *hash, uint32_t precision);
 
 const char *settings_precision_name(uint32_t precision);
 

@@ -1,5 +1,6 @@
 #include "shader.h"
 
+#include "audit.h"
 #include "float_controls.h"
 #include "job.h"
 #include "log.h"
@@ -52,7 +53,8 @@ static struct key key_of_rewrite(const struct job *job)
     const struct key parts[] = {shader->hash,
                                 device->plan.common_salt,
                                 {shader->stage, device->rewrite_flags},
-                                {job->precision, may_hold_addresses(job)}};
+                                {job->precision, may_hold_addresses(job)},
+                                {job->audit_address, 0}};
     struct key key = key_extend(key_of_bytes(parts, sizeof parts), shader->entry_point,
                                 strlen(shader->entry_point));
     if (shader->converted)
@@ -115,6 +117,7 @@ static void set_params(struct job *job)
         .table_memory = may_hold_addresses(job) ? &job->table_memory : NULL,
         .double_attributes = converted ? converted->items : NULL,
         .double_attribute_count = converted ? converted->count : 0,
+        .audit_address = job->audit_address,
     };
 }
 
@@ -207,6 +210,7 @@ VkResult shader_rewrite(struct device *device, const struct shader *shader, stru
     const struct settings *settings = &device->instance->settings;
     struct job job = {device, shader, precision_of(device, shader),
                       .allocator = heap_for_core(heap)};
+    job.audit_address = audit_address(device, shader, job.precision, &job.audit_trouble);
     job.key = key_of_rewrite(&job);
     *rewritten = cache_find(&device->cache, job.key);
     if (*rewritten) {

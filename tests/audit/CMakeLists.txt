@@ -1,2 +1,6 @@
 vkrefit_add_test(audit_constants COMMAND test_constants.py)
 vkrefit_add_test(audit_counts COMMAND test_counts.py DRIVERS swiftshader lavapipe)
+if(TARGET VkLayer_vkrefit AND VKREFIT_BUILD_SAMPLES)
+    vkrefit_test_program(leaves-device-open SOURCES leaves_device_open.c)
+    vkrefit_add_test(audit_layer COMMAND test_layer.py DRIVERS swiftshader)
+endif()

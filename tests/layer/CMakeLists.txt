@@ -21,6 +21,7 @@ vkrefit_add_test(layer_paths SOURCES test_paths.c LIBRARIES layer_support
                  DRIVERS swiftshader lavapipe)
 vkrefit_add_test(layer_devices SOURCES test_devices.c LIBRARIES layer_support
                  DRIVERS swiftshader lavapipe swiftshader-system)
+vkrefit_test_shaders(layer_support SOURCES shaders/chain.comp ENV vulkan1.0)
 vkrefit_add_test(layer_float_inputs SOURCES test_float_inputs.c LIBRARIES layer_support
                  DRIVERS swiftshader lavapipe)
 vkrefit_test_shaders(test_layer_float_inputs SOURCES shaders/floats.vert ENV vulkan1.0)

@@ -47,7 +47,7 @@ struct recorder_params {
     const char *lacks;        /* a command that is not offered */
     uint32_t api_versions[2]; /* the application's and the device's */
     VkDriverId driver_id;     /* of a device with AMD's vendor ID */
-    bool only_core;           /* the instance lacks VK_KHR_get_physical_device_properties2 */
+    bool only_core;           /* the instance has only Vulkan 1.0, without extensions for queries */
     bool addresses;           /* the device has bufferDeviceAddress, and the extensions for it */
     const char *application;
     const void *instance_chain;

@@ -43,6 +43,8 @@ static VkResult CreateInstance(const VkInstanceCreateInfo *info, const void *all
     for (uint32_t i = 0; i < info->enabledExtensionCount; i++)
         r->has_chained_queries |= !strcmp(info->ppEnabledExtensionNames[i],
                                           VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME);
+    if (r->params.only_core && info->pApplicationInfo->apiVersion >= VK_API_VERSION_1_1)
+        return VK_ERROR_INCOMPATIBLE_DRIVER;
     if (r->has_chained_queries && r->params.only_core)
         return VK_ERROR_EXTENSION_NOT_PRESENT;
     *instance = (VkInstance)r;

@@ -17,6 +17,8 @@ static bool driver_is_native(void)
     return strstr(getenv("TEST_DRIVER"), "lavapipe");
 }
 
+static bool validates; /* below the layer */
+
 static struct application start(uint32_t minor, const char *settings, const void *chain)
 {
     const VkInstanceCreateInfo info = {
@@ -24,8 +26,8 @@ static struct application start(uint32_t minor, const char *settings, const void
         .pNext = chain,
         .pApplicationInfo = &(VkApplicationInfo){.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                                  .apiVersion = VK_MAKE_API_VERSION(0, 1, minor, 0)},
-        .enabledLayerCount = 1,
-        .ppEnabledLayerNames = (const char *[]){LAYER},
+        .enabledLayerCount = 1 + validates,
+        .ppEnabledLayerNames = (const char *[]){LAYER, "VK_LAYER_KHRONOS_validation"},
         /* The second turns even the core queries into those of the extension. */
         .enabledExtensionCount = minor % 2 ? 1 : 2,
         .ppEnabledExtensionNames =
@@ -91,7 +93,7 @@ static void expect_formats(PFN_vkGetPhysicalDeviceFormatProperties2 get, VkPhysi
 }
 
 /* Without asking for any feature. */
-static void expect_doubles_in_a_pipeline(VkPhysicalDevice physical, const void *chain)
+static void with_device(VkPhysicalDevice physical, const void *chain, void (*use)(test_device *))
 {
     const VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                            .queueCount = 1,
@@ -105,11 +107,16 @@ static void expect_doubles_in_a_pipeline(VkPhysicalDevice physical, const void *
     vkGetDeviceQueue(device.device, 0, 0, &device.queue);
     const VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO};
     TEST_VK(vkCreateCommandPool(device.device, &pool, NULL, &device.pool));
-    probe p = probe_on(&device);
-    probe_run_once(&p, 1);
-    probe_leave(&p);
+    use(&device);
     vkDestroyCommandPool(device.device, device.pool, NULL);
     vkDestroyDevice(device.device, NULL);
+}
+
+static void run_probe(test_device *device)
+{
+    probe p = probe_on(device);
+    probe_run_once(&p, 1);
+    probe_leave(&p);
 }
 
 static void every_version_and_spelling_sees_doubles(void **state)
@@ -131,9 +138,75 @@ static void every_version_and_spelling_sees_doubles(void **state)
                                   VK_TRUE);
             expect_formats(GET(app, vkGetPhysicalDeviceFormatProperties2KHR), app.physical);
         }
-        expect_doubles_in_a_pipeline(app.physical, NULL);
+        with_device(app.physical, NULL, run_probe);
         vkDestroyInstance(app.instance, NULL);
     }
+}
+
+static void run_chain(test_device *device)
+{
+    probe p = probe_on(device);
+    test_code code = test_load(TEST_BINARY_DIR "/chain.comp.spv");
+    VkComputePipelineCreateInfo info =
+        probe_compute_info(test_module_create(device, code), 0, p.descriptors.layout);
+    VkPipeline pipeline;
+    TEST_VK(vkCreateComputePipelines(device->device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline));
+    probe_run(&p, pipeline);
+    const double *data = p.buffer.data;
+    volatile double x = data[0]; /* so that nothing is fused */
+    for (int step = 0; step < 60; step++) {
+        x *= 1.001;
+        x += step;
+    }
+    assert_true(data[1] == x);
+    vkDestroyShaderModule(device->device, info.stage.module, NULL);
+    free(code.words);
+    probe_leave(&p);
+}
+
+static VKAPI_ATTR VkBool32 VKAPI_CALL object(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
+                                             VkDebugUtilsMessageTypeFlagsEXT types,
+                                             const VkDebugUtilsMessengerCallbackDataEXT *data,
+                                             void *count)
+{
+    (void)severity, (void)types;
+    print_error("%s\n", data->pMessage);
+    ++*(unsigned *)count;
+    return VK_FALSE;
+}
+
+static void every_version_gets_a_table_by_address(void **state)
+{
+    (void)state;
+    unsigned objections = 0;
+    const VkDebugUtilsMessengerCreateInfoEXT listener = {
+        .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+        .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+        .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
+        .pfnUserCallback = object,
+        .pUserData = &objections,
+    };
+    for (uint32_t minor = 0; minor <= 2; minor++) {
+        test_device dumps = {.dump_dir = test_format("%s/table-%u", getenv("TMPDIR"), minor)};
+        char *settings = test_format("fp64=force compact=always dump_dir=%s", dumps.dump_dir);
+        validates = true;
+        struct application app = start(minor, settings, &listener);
+        validates = false;
+        VkDebugUtilsMessengerEXT messenger;
+        TEST_VK(
+            GET(app, vkCreateDebugUtilsMessengerEXT)(app.instance, &listener, NULL, &messenger));
+        with_device(app.physical, NULL, run_chain);
+        GET(app, vkDestroyDebugUtilsMessengerEXT)(app.instance, messenger, NULL);
+        vkDestroyInstance(app.instance, NULL);
+
+        char *text;
+        assert_int_equal(test_check_dumps(&dumps, &text), 1);
+        assert_non_null(strstr(text, "PhysicalStorageBuffer"));
+        free(text);
+        free(settings);
+        free(dumps.dump_dir);
+    }
+    assert_int_equal(objections, 0);
 }
 
 static void lower_precisions_promise_nothing(void **state)
@@ -174,7 +247,7 @@ static void device_groups(void **state)
     const VkDeviceGroupDeviceCreateInfo members = {
         VK_STRUCTURE_TYPE_DEVICE_GROUP_DEVICE_CREATE_INFO, READ_ONLY(features),
         group.physicalDeviceCount, group.physicalDevices};
-    expect_doubles_in_a_pipeline(group.physicalDevices[0], READ_ONLY(members));
+    with_device(group.physicalDevices[0], READ_ONLY(members), run_probe);
     vkDestroyInstance(app.instance, NULL);
 }
 
@@ -283,6 +356,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_version_and_spelling_sees_doubles),
+        cmocka_unit_test(every_version_gets_a_table_by_address),
         cmocka_unit_test(lower_precisions_promise_nothing),
         cmocka_unit_test(off_offers_nothing),
         cmocka_unit_test(device_groups),

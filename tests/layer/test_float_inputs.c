@@ -35,7 +35,7 @@ struct vertex {
 
 static struct {
     test_device *device;
-    char *log;
+    char log[512];
     test_buffer report;
     test_descriptors descriptors;
     test_code code;
@@ -115,11 +115,11 @@ static void open_with(const char *extensions, const char *needed, const char *se
                       const char *shader)
 {
     memset(&bed, 0, sizeof bed);
-    bed.log = test_format("%s/float-inputs.log", getenv("TMPDIR"));
+    snprintf(bed.log, sizeof bed.log, "%s/float-inputs.log", getenv("TMPDIR"));
     remove(bed.log);
-    char *all = test_format("log_file=%s %s", bed.log, settings);
+    char all[1024];
+    snprintf(all, sizeof all, "log_file=%s %s", bed.log, settings);
     probe p = probe_open(&(test_device_params){.settings = all, .extensions = extensions}, needed);
-    free(all);
     probe_leave(&p);
     bed.device = p.device;
     bed.report = test_buffer_create(bed.device, NULL, sizeof bed.expected, 0);
@@ -161,7 +161,6 @@ static void close_expecting(const char *warning)
     if (warning ? !found || strstr(found + 1, warning) : log.size != 0)
         test_fail("the log has:\n%s", text);
     free(log.words);
-    free(bed.log);
     free(bed.code.words);
 }
 

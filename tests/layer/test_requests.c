@@ -54,7 +54,7 @@ static void the_khr_extension_for_addresses_needs_a_device_that_has_it(void **st
     } cases[] = {
         {VK_API_VERSION_1_2, VK_API_VERSION_1_3, "VK_EXT_buffer_device_address", VK_SUCCESS},
         {VK_API_VERSION_1_1, VK_API_VERSION_1_1, "VK_KHR_buffer_device_address", VK_SUCCESS},
-        {VK_API_VERSION_1_1, VK_API_VERSION_1_3, "VK_EXT_buffer_device_address", VK_ERROR_UNKNOWN},
+        {VK_API_VERSION_1_1, VK_API_VERSION_1_3, "VK_EXT_buffer_device_address", VK_SUCCESS},
         {VK_API_VERSION_1_3, VK_API_VERSION_1_1, "VK_EXT_buffer_device_address", VK_ERROR_UNKNOWN},
     };
     for (size_t i = 0; i < TEST_COUNT(cases); i++) {
@@ -85,7 +85,7 @@ static void addresses_are_enabled_for_the_layers_own_memory(void **state)
     const VkDeviceGroupDeviceCreateInfo group = {VK_STRUCTURE_TYPE_DEVICE_GROUP_DEVICE_CREATE_INFO,
                                                  .physicalDeviceCount = 2};
     const struct {
-        uint32_t minor;
+        uint32_t minor; /* the device's version; the application's is 1.0 */
         bool enabled;
         uint32_t extension_count; /* that the driver gets */
         const void *chain;
@@ -97,7 +97,7 @@ static void addresses_are_enabled_for_the_layers_own_memory(void **state)
         {1, true, 1, READ_ONLY(own), "VK_KHR_buffer_device_address", {.addresses = true}},
         {2, true, 0, .params.addresses = true},
         {3, true, 0, READ_ONLY(core), .params.addresses = true},
-        {0, false, 0, .params = {.addresses = true, .only_core = true}},
+        {3, false, 0, .params = {.addresses = true, .only_core = true}},
         {1, false, 0, .params.addresses = false},
         {2, false, 0, .params.addresses = false},
         {2, false, 1, NULL, "VK_EXT_buffer_device_address", {.addresses = true}},
@@ -107,8 +107,7 @@ static void addresses_are_enabled_for_the_layers_own_memory(void **state)
     };
     for (size_t i = 0; i < TEST_COUNT(cases); i++) {
         struct recorder_params params = cases[i].params;
-        params.api_versions[0] = VK_MAKE_API_VERSION(0, 1, cases[i].minor, 0);
-        params.api_versions[1] = VK_API_VERSION_1_3;
+        params.api_versions[1] = VK_MAKE_API_VERSION(0, 1, cases[i].minor, 0);
         TEST_VK(recorder_open_instance(&r, &params));
         TEST_VK(recorder_open_device(
             &r, (VkDeviceCreateInfo){.pNext = cases[i].chain,
@@ -300,6 +299,41 @@ static void each_setting_changes_what_is_sent(void **state)
                      recorder_checksum(floats.words, floats.size));
 }
 
+static void a_shader_that_cannot_be_audited_says_so_and_runs(void **state)
+{
+    (void)state;
+    assert_int_equal(send("precision=fast audit=true" QUIET, false, "comp"),
+                     send("precision=fast" QUIET, false, "comp"));
+    static const struct {
+        const char *shader, *extension, *reason;
+        VkShaderStageFlagBits stage;
+        bool addresses;
+    } cases[] = {
+        {"comp", NULL, "buffer device addresses", VK_SHADER_STAGE_COMPUTE_BIT, false},
+#ifdef VK_KHR_pipeline_binary
+        {"comp", "VK_KHR_pipeline_binary", "saved as a binary", VK_SHADER_STAGE_COMPUTE_BIT, true},
+#endif
+        {"vert", NULL, "no atomics in its stage", VK_SHADER_STAGE_VERTEX_BIT, true},
+    };
+    for (size_t i = 0; i < TEST_COUNT(cases); i++) {
+        TEST_VK(recorder_open_instance(
+            &r,
+            &(struct recorder_params){.settings = "precision=f32 audit=true compact=never" QUIET,
+                                      .addresses = cases[i].addresses}));
+        TEST_VK(recorder_open_device(
+            &r, (VkDeviceCreateInfo){.enabledExtensionCount = cases[i].extension != NULL,
+                                     .ppEnabledExtensionNames = &cases[i].extension}));
+        VkComputePipelineCreateInfo info =
+            probe_compute_info(recorder_module(&r, probe_code(cases[i].shader)), 0, NULL);
+        info.stage.stage = cases[i].stage;
+        VkPipeline pipeline;
+        TEST_VK(recorder_compute(&r, 1, &info, &pipeline));
+        assert_true(recorder_heard("cannot audit") && recorder_heard(cases[i].reason));
+        recorder_destroy_module(&r, info.stage.module);
+        recorder_close(&r);
+    }
+}
+
 static void doubles_never_reach_a_device_without_them(void **state)
 {
     (void)state;
@@ -333,6 +367,7 @@ static void saved_shaders_are_tied_to_the_settings(void **state)
         {.settings = "shader_precision=0123456789abcdef=f32"},
         {.settings = "shader_precision=0123456789abcdef=fast"},
         {.settings = "compact=always"},
+        {.settings = "audit=true" QUIET},
         {.settings = "int64=off"},
         {.settings = "strip=true"},
         {.settings = "optimize=false"},
@@ -376,6 +411,7 @@ int main(void)
         cmocka_unit_test(float_controls_follow_the_widths_that_they_are_tied_to),
         cmocka_unit_test(only_what_is_needed_is_intercepted),
         cmocka_unit_test(each_setting_changes_what_is_sent),
+        cmocka_unit_test(a_shader_that_cannot_be_audited_says_so_and_runs),
         cmocka_unit_test(doubles_never_reach_a_device_without_them),
         cmocka_unit_test(the_target_follows_the_driver_and_not_the_vendor),
         cmocka_unit_test(saved_shaders_are_tied_to_the_settings),

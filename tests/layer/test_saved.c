@@ -240,6 +240,40 @@ static void shader_objects_come_back_on_a_later_device(void **state)
         free((void *)infos[i].pCode);
 }
 
+/* The address of the layer's table would lead nowhere in the next run. */
+static void what_may_be_saved_holds_no_address(void **state)
+{
+    (void)state;
+    enum {
+        PLAIN,
+        BINARY,
+        OBJECT,
+        END
+    };
+    test_code code = test_load(TEST_BINARY_DIR "/chain.comp.spv");
+    for (int form = PLAIN; form < END; form++) {
+        probe p = open_with(form == BINARY ? BINARIES : "VK_EXT_shader_object", "compact=always");
+        VkDevice device = p.device->device;
+        if (form == OBJECT) {
+            const VkShaderCreateInfoEXT info =
+                test_shader_object_info(VK_SHADER_STAGE_COMPUTE_BIT, code, &p.descriptors);
+            VkShaderEXT shader;
+            TEST_VK(CALL(&p, vkCreateShadersEXT)(device, 1, &info, NULL, &shader));
+            CALL(&p, vkDestroyShaderEXT)(device, shader, NULL);
+        } else {
+            VkShaderModule module = test_module_create(p.device, code);
+            TEST_VK(try_pipeline(&p, VK_NULL_HANDLE, by_module(&p, module, 0)));
+            vkDestroyShaderModule(device, module, NULL);
+        }
+        char *text;
+        assert_int_equal(test_check_dumps(p.device, &text), 1);
+        assert_int_equal(strstr(text, "PhysicalStorageBuffer") != NULL, form == PLAIN);
+        free(text);
+        probe_close(&p);
+    }
+    free(code.words);
+}
+
 int main(void)
 {
     const struct CMUnitTest everywhere[] = {
@@ -248,6 +282,7 @@ int main(void)
     const struct CMUnitTest on_apple[] = {
         cmocka_unit_test(keys_tell_shaders_and_constants_apart),
         cmocka_unit_test(a_binary_comes_back_on_a_later_device),
+        cmocka_unit_test(what_may_be_saved_holds_no_address),
         cmocka_unit_test(shader_objects_come_back_on_a_later_device),
     };
     const char *driver = getenv("TEST_DRIVER");
