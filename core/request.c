@@ -3,7 +3,7 @@
 /* Each is the highest bit of its enumeration. */
 enum {
     LAST_FLAG = VKREFIT_REWRITE_LAST_SPECIALIZATION,
-    LAST_WEAKNESS = VKREFIT_BAD_AT_DIVERGENT_EXITS,
+    LAST_WEAKNESS = VKREFIT_BAD_AT_CONVERSIONS,
 };
 
 static void read_target(vkr_arena *arena, vkr_request *request)

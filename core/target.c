@@ -48,26 +48,31 @@ static const row rows[] = {
             .weaknesses = VKREFIT_BAD_AT_UNROLLING | VKREFIT_BAD_AT_DIVERGENT_EXITS),
      DRIVER_SWIFTSHADER, VENDOR_GOOGLE, "SwiftShader"},
 
-    /* LLVM copies the arithmetic behind every value that outlives a barrier, for minutes. */
-    {TARGET("lavapipe", .weaknesses = VKREFIT_BAD_AT_BARRIERS), DRIVER_LLVMPIPE, VENDOR_MESA,
-     "llvmpipe", .least_version = MESA_VERSION(26, 2)},
+    /* LLVM copies the arithmetic behind every value that outlives a barrier, for minutes. It
+     * converts floats to integers one lane at a time. */
+    {TARGET("lavapipe", .weaknesses = VKREFIT_BAD_AT_BARRIERS | VKREFIT_BAD_AT_CONVERSIONS),
+     DRIVER_LLVMPIPE, VENDOR_MESA, "llvmpipe", .least_version = MESA_VERSION(26, 2)},
 
     /* 22.3 guards against endless loops by counting rounds, and 26.2 does not. Those between are
      * untried. It is bad at barriers too, but the loops that help would spend its rounds. */
     {TARGET("lavapipe-old", .weaknesses = VKREFIT_BAD_AT_LONG_LOOPS), DRIVER_LLVMPIPE, VENDOR_MESA,
      "llvmpipe"},
 
-    /* Mesa's driver for Apple's GPUs, whose multiply-add is fused. */
-    {TARGET("apple", .abilities = VKREFIT_HAS_FUSED_FMA), DRIVER_HONEYKRISP, VENDOR_MESA, "Apple"},
+    /* Mesa's driver for Apple's GPUs, whose multiply-add is fused, and which have a 64-bit product.
+     */
+    {TARGET("apple", .abilities = VKREFIT_HAS_FUSED_FMA | VKREFIT_HAS_QUICK_WIDE_PRODUCTS),
+     DRIVER_HONEYKRISP, VENDOR_MESA, "Apple"},
 
     /* Metal's fma is correctly rounded. SPIRV-Cross makes each NoContraction operation a call of a
      * function that is not optimized. */
-    {TARGET("moltenvk", .abilities = VKREFIT_HAS_FUSED_FMA,
+    {TARGET("moltenvk", .abilities = VKREFIT_HAS_FUSED_FMA | VKREFIT_HAS_QUICK_WIDE_PRODUCTS,
             .weaknesses = VKREFIT_BAD_AT_NO_CONTRACTION),
      DRIVER_MOLTENVK, VENDOR_APPLE, ""},
 
-    /* Mesa's driver for the Adreno, whose multiply-add rounds twice. */
-    {TARGET("adreno"), DRIVER_TURNIP, VENDOR_QUALCOMM, "Turnip"},
+    /* Mesa's driver for the Adreno, whose multiply-add rounds twice. It multiplies 16 or 24 bits at
+       a time. */
+    {TARGET("adreno", .weaknesses = VKREFIT_BAD_AT_WIDE_ARITHMETIC), DRIVER_TURNIP, VENDOR_QUALCOMM,
+     "Turnip"},
 };
 
 const vkrefit_target *vkrefit_target_at(uint32_t index)

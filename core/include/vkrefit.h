@@ -89,6 +89,8 @@ typedef enum vkrefit_ability {
     VKREFIT_HAS_KHR_ADDRESSES = 1 << 0,
     /* GLSL.std.450's Fma of 32-bit floats rounds once, also under NoContraction. */
     VKREFIT_HAS_FUSED_FMA = 1 << 1,
+    /* One instruction gives both words of a 32-bit product, at about the cost of two shifts. */
+    VKREFIT_HAS_QUICK_WIDE_PRODUCTS = 1 << 2,
 } vkrefit_ability;
 
 typedef enum vkrefit_weakness {
@@ -106,6 +108,10 @@ typedef enum vkrefit_weakness {
     /* Loops that lanes leave at different times: it loses values that they computed inside. What
      * such a loop reads goes through a variable that the driver's optimizer leaves alone. */
     VKREFIT_BAD_AT_DIVERGENT_EXITS = 1 << 5,
+    /* What integers of several words need: a product's high word, a carry, the highest bit. */
+    VKREFIT_BAD_AT_WIDE_ARITHMETIC = 1 << 6,
+    /* Converting floats to integers. */
+    VKREFIT_BAD_AT_CONVERSIONS = 1 << 7,
 } vkrefit_weakness;
 
 /* What a device has, and what its compiler is bad at. All zero describes any conforming device.

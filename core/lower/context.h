@@ -9,6 +9,7 @@
 #ifndef VKRL_CONTEXT_H
 #define VKRL_CONTEXT_H
 
+#include "lower/lower.h"
 #include "module/builder.h"
 #include "module/float_modes.h"
 #include "routines/arithmetic.h"
@@ -39,6 +40,7 @@ typedef struct vkrl_context {
     vkr_id at; /* the instruction being lowered, for messages */
     bool has_explicit_workgroup_layout, allows_pointer_bitcasts;
     bool chains_escape;        /* see strides.h */
+    uint32_t fast_math;        /* the flags of an instruction on doubles that has none */
     uint64_t arithmetic_cost;  /* of the code so far, in additions */
     struct vkrl_frame *frames; /* the stack of vkrl_transfer */
 

@@ -1,5 +1,7 @@
 #include "lower/formula.h"
 
+#include "passes/scalars.h"
+
 #include <string.h>
 
 enum {
@@ -20,11 +22,25 @@ static vkr_id pick(vkrl_context *c, vkr_scalar_op less, vkr_id a, vkr_id b, bool
     return vkrl_select(c, is_less, wants_less ? a : b, wants_less ? b : a);
 }
 
+/* One instruction on bits or on bools, or its result if the operands are constants. */
+static vkr_id bitwise(vkrl_context *c, SpvOp op, vkr_id type, vkr_id a, vkr_id b)
+{
+    vkr_lane lane = {.op = op, .operand_width = 64};
+    uint64_t result = 0;
+    if (!vkr_constant_bits(c->out, a, &lane.operands[0]) ||
+        (b && !vkr_constant_bits(c->out, b, &lane.operands[1])))
+        return op == SpvOpIEqual ? vkrl_same_bits(c, a, b)
+                                 : vkr_add(c->out, VKR_BODY, op, type, (vkr_id[]){a, b}, b ? 2 : 1);
+    vkr_evaluate_integer(&lane, &result);
+    return type == c->bool_type ? vkr_constant(c->out, type, result & 1)
+                                : vkrl_bits_constant(c, result);
+}
+
 static vkr_id is_equal_or_unordered(vkrl_context *c, vkr_id a, vkr_id b)
 {
     vkr_id is_less = vkr_compute(c->arithmetic, VKR_F64_LESS, a, b, 0);
     vkr_id is_greater = vkr_compute(c->arithmetic, VKR_F64_LESS, b, a, 0);
-    return VKRL_EMIT(c, SpvOpLogicalEqual, c->bool_type, is_less, is_greater);
+    return bitwise(c, SpvOpLogicalEqual, c->bool_type, is_less, is_greater);
 }
 
 vkr_id vkrl_compute(vkrl_context *c, uint32_t op, vkr_id a, vkr_id b)
@@ -37,19 +53,19 @@ vkr_id vkrl_compute(vkrl_context *c, uint32_t op, vkr_id a, vkr_id b)
     case VKRL_SMAX:
         return pick(c, VKR_I64_SLESS, a, b, op == VKRL_SMIN);
     case VKRL_AND:
-        return VKRL_EMIT(c, SpvOpBitwiseAnd, c->bits_type, a, b);
+        return bitwise(c, SpvOpBitwiseAnd, c->bits_type, a, b);
     case VKRL_OR:
-        return VKRL_EMIT(c, SpvOpBitwiseOr, c->bits_type, a, b);
+        return bitwise(c, SpvOpBitwiseOr, c->bits_type, a, b);
     case VKRL_XOR:
-        return VKRL_EMIT(c, SpvOpBitwiseXor, c->bits_type, a, b);
+        return bitwise(c, SpvOpBitwiseXor, c->bits_type, a, b);
     case VKRL_SAME_BITS:
-        return vkrl_same_bits(c, a, b);
+        return bitwise(c, SpvOpIEqual, c->bool_type, a, b);
     case VKRL_EQUAL_OR_UNORDERED:
         return is_equal_or_unordered(c, a, b);
     case VKRL_BOTH:
-        return VKRL_EMIT(c, SpvOpLogicalAnd, c->bool_type, a, b);
+        return bitwise(c, SpvOpLogicalAnd, c->bool_type, a, b);
     case VKRL_NOT:
-        return VKRL_EMIT(c, SpvOpLogicalNot, c->bool_type, a);
+        return bitwise(c, SpvOpLogicalNot, c->bool_type, a, 0);
     default:
         return vkr_compute(c->arithmetic, (vkr_scalar_op)op, a, b, 0);
     }
@@ -159,6 +175,10 @@ vkrl_numbers vkrl_batch(vkrl_context *c, uint32_t op, const vkr_id *rows, uint32
     uint32_t cost = vkr_numbers_are_bits(c->arithmetic) ? cost_of(op, arity) : 0;
     uint32_t limit =
         c->arithmetic_cost > LARGE_MODULE_COST ? MAX_UNROLLED_COST_IF_LARGE : MAX_UNROLLED_COST;
+    uint32_t constants = 0;
+    while (constants < count * arity && vkr_is(c->out, rows[constants], VKR_CONSTANT))
+        constants++;
+    cost = constants == count * arity ? 0 : cost;
     bool rolls = count > 1 && count * cost > limit && !c->options->uses_few_kinds;
     c->arithmetic_cost += rolls ? cost : count * cost;
     if (rolls)

@@ -2,6 +2,12 @@
 
 #include "lower/instructions.h"
 
+/* SpvFPFastMathModeMask */
+enum {
+    FINITE = SpvFPFastMathModeNotNaNMask | SpvFPFastMathModeNotInfMask,
+    ALLOWS_CONTRACTION = 0x10000,
+};
+
 static bool involves_wide(const vkrl_context *c, vkr_id id)
 {
     VKR_EACH_ID_OPERAND (at, c->source, id)
@@ -9,6 +15,42 @@ static bool involves_wide(const vkrl_context *c, vkr_id id)
             vkrl_points_to_wide(c, at.id) || vkrl_points_to_wide(c, vkr_type_of(c->source, at.id)))
             return true;
     return false;
+}
+
+static vkr_arithmetic_modes modes_of(const vkrl_context *c, vkr_id id)
+{
+    bool has_no_contraction = vkrl_is_decorated(c, id, SpvDecorationNoContraction);
+    uint32_t flags = vkr_decoration_value(c->source, id, VKR_NO_MEMBER, SpvDecorationFPFastMathMode,
+                                          c->fast_math);
+    return (vkr_arithmetic_modes){
+        .is_precise =
+            has_no_contraction || !(flags & (ALLOWS_CONTRACTION | SpvFPFastMathModeFastMask)),
+        .is_finite = (flags & FINITE) == FINITE,
+        .fast_math = flags,
+        .is_directed = (c->modes.toward_zero & 32) != 0,
+    };
+}
+
+/* What all entry points allow for doubles. Vulkan would let one that sets no default ignore NaN and
+ * infinity too, but few applications expect that. */
+static uint32_t default_fast_math(const vkrl_context *c)
+{
+    uint32_t flags = UINT32_MAX;
+    uint32_t defaults = 0, for_doubles = 0;
+    VKR_EACH_ID (id, c->source->sections[VKR_EXECUTION_MODES]) {
+        if (vkr_word(c->source, id, 2) != VKR_MODE_FAST_MATH_DEFAULT)
+            continue;
+        defaults++;
+        uint64_t allowed = 0;
+        if (vkr_scalar_width(c->source, vkr_operand(c->source, id, 3)) == 64 &&
+            vkr_scalar_bits(c->source, vkr_operand(c->source, id, 4), &allowed)) {
+            flags &= (uint32_t)allowed;
+            for_doubles++;
+        }
+    }
+    if (!defaults)
+        return ALLOWS_CONTRACTION;
+    return for_doubles == c->source->sections[VKR_ENTRY_POINTS].count ? flags : 0;
 }
 
 void vkrl_lower_instruction(vkrl_context *c, vkr_id id)
@@ -19,8 +61,7 @@ void vkrl_lower_instruction(vkrl_context *c, vkr_id id)
         vkrl_lower_subgroup,   vkrl_lower_cooperative, vkrl_lower_by_narrowing,
     };
     if (involves_wide(c, id)) {
-        vkr_arithmetic_set_precise(c->arithmetic,
-                                   vkrl_is_decorated(c, id, SpvDecorationNoContraction));
+        vkr_arithmetic_set_modes(c->arithmetic, modes_of(c, id));
         for (size_t i = 0; i < VKR_COUNT_OF(families); i++)
             if (families[i](c, id))
                 return;
@@ -107,7 +148,10 @@ static bool has_workgroup_blocks(const vkrl_context *c)
 
 static void start(vkrl_context *c)
 {
-    c->arithmetic = vkr_arithmetic_create(c->out, c->options);
+    c->arithmetic = vkr_arithmetic_create(
+        c->out, &(vkr_arithmetic_options){c->options->fp64, c->options->target,
+                                          c->options->uses_few_kinds});
+    c->fast_math = default_fast_math(c);
     c->entries = VKR_NEW(c->arena, vkrl_entry, c->source->count);
     for (vkr_id id = 0; id < c->source->count; id++)
         c->entries[id].output = id;

@@ -193,6 +193,9 @@ vkrl_numbers vkrl_numbers_at(vkrl_context *c, vkr_id id, uint32_t word)
 
 vkr_id vkrl_sign_mask(vkrl_context *c, vkr_id word)
 {
+    uint64_t bits = 0;
+    if (vkr_scalar_bits(c->out, word, &bits))
+        return vkrl_u32(c, bits >> 31 ? UINT32_MAX : 0);
     word = vkrl_bitcast(c, c->int_type, word);
     vkr_id mask = VKRL_EMIT(c, SpvOpShiftRightArithmetic, c->int_type, word, vkrl_u32(c, 31));
     return vkrl_bitcast(c, c->uint_type, mask);

@@ -18,13 +18,21 @@ vkr_id vkr_extract(vkr_ir *ir, vkr_id composite, uint32_t index)
 
 vkr_id vkr_bitcast(vkr_ir *ir, vkr_id type, vkr_id value)
 {
-    return vkr_type_of(ir, value) == type ? value : VKR_EMIT(ir, SpvOpBitcast, type, value);
+    vkr_id old_type = vkr_type_of(ir, value);
+    uint64_t bits = 0;
+    if (old_type == type)
+        return value;
+    if (vkr_scalar_width(ir, type) == 32 && vkr_scalar_width(ir, old_type) == 32 &&
+        vkr_scalar_bits(ir, value, &bits))
+        return vkr_constant(ir, type, bits);
+    return VKR_EMIT(ir, SpvOpBitcast, type, value);
 }
 
 vkr_id vkr_select(vkr_ir *ir, vkr_id condition, vkr_id if_true, vkr_id if_false)
 {
-    if (if_true == if_false)
-        return if_true;
+    uint64_t known = 1;
+    if (if_true == if_false || vkr_scalar_bits(ir, condition, &known))
+        return known ? if_true : if_false;
     vkr_id type = vkr_type_of(ir, if_true);
     /* Before SPIR-V 1.4, a vector needs a condition for each component. */
     if (vkr_op(ir, type) == SpvOpTypeVector) {

@@ -2,11 +2,12 @@
 
 Calls are inlined, variables and composites vanish, loops are unrolled, and both sides of an `if`,
 `?:`, `&&` or `||` are computed and then selected from. Any other branch is an error.
+Traits, which are specialization constants, stay symbols for the linker to decide.
 """
 
 import struct
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Collection, NamedTuple
 
 from straight_line import Code, Step
 
@@ -14,7 +15,8 @@ Value = Any  # an index into a Code, a list of values, or None while undefined
 Words = tuple[int, ...]
 Block = list[tuple[str, Words]]
 
-VECTORS = {"UINT": "UVEC2", "FLOAT": "VEC2"}
+VECTORS = {("UINT", 2): "UVEC2", ("UINT", 4): "UVEC4", ("FLOAT", 2): "VEC2"}
+NO_CONTRACTION = 42
 
 
 class Pointer(NamedTuple):
@@ -29,7 +31,8 @@ class Function(NamedTuple):
 
 class Module:
     def __init__(self, path: Path, opcodes: dict[int, str], extended: dict[int, str]) -> None:
-        self.extended = extended
+        self.opcodes, self.extended = opcodes, extended
+        self.precise: set[int] = set()
         self.names: dict[int, str] = {}
         self.globals: dict[int, tuple[str, Words]] = {}
         self.functions: dict[int, Function] = {}
@@ -44,10 +47,12 @@ class Module:
     def read(self, op: str, words: Words) -> None:
         if op == "Name":
             text = struct.pack(f"<{len(words) - 1}I", *words[1:]).decode()
-            self.names[words[0]] = text.split("(")[0]
+            self.names[words[0]] = text.rstrip("\0").split("(")[0]
         elif op.startswith("Type"):
             self.globals[words[0]] = (op, words[1:])
-        elif op.startswith("Constant"):
+        elif op == "Decorate" and words[1] == NO_CONTRACTION:
+            self.precise.add(words[0])
+        elif op.startswith(("Constant", "SpecConstant")):
             self.globals[words[1]] = (op, (words[0], *words[2:]))
         elif op == "Function":
             self.function = self.functions[words[1]] = Function([], {})
@@ -88,8 +93,9 @@ def replaced(value: Value, path: Words, part: Value) -> Value:
 class Machine:
     """The state that all calls share."""
 
-    def __init__(self, module: Module) -> None:
+    def __init__(self, module: Module, absent_traits: Collection[str]) -> None:
         self.module = module
+        self.absent_traits = absent_traits
         self.code = Code()
         self.memory: list[Value] = []
 
@@ -99,8 +105,13 @@ class Machine:
 
     def constant(self, constant_id: int) -> Value:
         op, words = self.module.globals[constant_id]
-        if op == "ConstantComposite":
+        if op.endswith("ConstantComposite"):
             return [self.constant(part) for part in words[1:]]
+        if op == "SpecConstantOp":
+            return self.compute(self.module.opcodes[words[1]], self.module.shape(words[0]),
+                                [self.constant(operand) for operand in words[2:]])
+        if op == "SpecConstantFalse" and self.module.names[constant_id] not in self.absent_traits:
+            return self.code.intern(Step(op, "BOOL", (), constant_id))
         bits = words[1] if op == "Constant" else int(op == "ConstantTrue")
         return self.code.constant(self.module.shape(words[0]), bits)
 
@@ -111,18 +122,19 @@ class Machine:
             return [self.select(condition, *parts) for parts in zip(yes, no)]
         return self.code.add("Select", self.code.steps[yes].type, condition, yes, no)
 
-    def compute(self, op: str, shape: Any, operands: list[Value]) -> Value:
+    def compute(self, op: str, shape: Any, operands: list[Value], precise: bool = False) -> Value:
         if op in ("IAddCarry", "ISubBorrow", "UMulExtended"):
             return self.code.with_carry(op, *operands)
         if op in ("All", "Any"):
             return self.code.add("LogicalAnd" if op == "All" else "LogicalOr", shape, *operands[0])
         if isinstance(shape, list):
             op = "FMul" if op == "VectorTimesScalar" else op
-            return [self.compute(op, part, [v[i] if isinstance(v, list) else v for v in operands])
-                    for i, part in enumerate(shape)]
+            return [self.compute(op, part, [v[i] if isinstance(v, list) else v for v in operands],
+                                 precise) for i, part in enumerate(shape)]
         if None in operands:
             raise ValueError("a variable is read before it is written")
-        return self.code.add(op, shape, *operands)
+        precise = op == "Fma" or (precise and op in ("FAdd", "FSub", "FMul", "FDiv"))
+        return self.code.add(op, shape, *operands, is_precise=precise)
 
 
 class Call:
@@ -192,9 +204,10 @@ class Call:
             raise ValueError("a switch takes a branch")
         else:
             shape = self.machine.module.shape(words[0])
-            self.values[words[1]] = self.evaluate(op, shape, words[2:])
+            self.values[words[1]] = self.evaluate(op, shape, words[2:],
+                                                  words[1] in self.machine.module.precise)
 
-    def evaluate(self, op: str, shape: Any, words: Words) -> Value:
+    def evaluate(self, op: str, shape: Any, words: Words, precise: bool) -> Value:
         machine = self.machine
         if op == "Variable":
             return machine.allocate(undefined(shape))
@@ -214,19 +227,21 @@ class Call:
             if len(operands) == len(shape):
                 return operands
             return [part for v in operands for part in (v if isinstance(v, list) else [v])]
-        return machine.compute(op, shape, operands)
+        return machine.compute(op, shape, operands, precise)
 
 
-def flatten(module: Module, function: Function) -> list[Step]:
+def flatten(module: Module, function: Function, absent_traits: Collection[str] = ()) -> list[Step]:
     """The parameters come first, and the result is the last step, or else the first parameter."""
-    machine = Machine(module)
+    machine = Machine(module, absent_traits)
     code = machine.code
     shapes = [module.shape(words[0]) for words in function.parameters]
-    kinds = [VECTORS[shape[0]] if isinstance(shape, list) else shape for shape in shapes]
+    kinds = [VECTORS[shape[0], len(shape)] if isinstance(shape, list) else shape
+             for shape in shapes]
     inputs = [code.intern(Step("FunctionParameter", kind, (), i)) for i, kind in enumerate(kinds)]
-    arguments = [machine.allocate(code.extract(shape[0], value, 2) if kind != shape else value)
-                 for shape, kind, value in zip(shapes, kinds, inputs)]
-    result = Call(machine, function, arguments).result
+    values = [code.extract(shape[0], value, len(shape)) if kind != shape else value
+              for shape, kind, value in zip(shapes, kinds, inputs)]
+    result = Call(machine, function, [*map(machine.allocate, values)]).result
     if isinstance(result, list):
-        result = code.add("CompositeConstruct", VECTORS[code.steps[result[0]].type], *result)
+        kind = VECTORS[code.steps[result[0]].type, len(result)]
+        result = code.add("CompositeConstruct", kind, *result)
     return code.needed_for(result)

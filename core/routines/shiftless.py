@@ -11,6 +11,8 @@ from straight_line import SHIFTS, WORD, Code, Step
 TOP_BIT = 1 << 31
 FLOAT_BITS = 24
 FLOAT_UNIT = 1 << 23
+# Such a driver has neither of these, and the analysis of bits does better without their code.
+ABSENT_TRAITS = ("WIDE_PRODUCTS", "NARROW_WORDS")
 SIGNED = {"UMin": "SMin", "UMax": "SMax", "ULessThan": "SLessThan", "UGreaterThan": "SGreaterThan",
           "ULessThanEqual": "SLessThanEqual", "UGreaterThanEqual": "SGreaterThanEqual"}
 

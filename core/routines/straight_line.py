@@ -34,7 +34,8 @@ class Step(NamedTuple):
     op: str
     type: str
     operands: tuple[int, ...] = ()
-    literal: int = 0  # a constant's bits, an extract's index or a parameter's position
+    literal: int = 0  # a constant's bits, an extract's index, a parameter's position, a trait's ID
+    is_precise: bool = False
 
 
 class Code:
@@ -64,11 +65,13 @@ class Code:
             return step.literal
         if step.op in ("BitwiseAnd", "UMin"):
             return min(map(self.limit, step.operands))
+        if step.op == "Select":
+            return max(map(self.limit, step.operands[1:]))
         if step.op in ("BitwiseOr", "BitwiseXor"):
             return (1 << max(map(self.limit, step.operands)).bit_length()) - 1
         return WORD
 
-    def add(self, op: str, kind: str, *operands: int) -> int:
+    def add(self, op: str, kind: str, *operands: int, is_precise: bool = False) -> int:
         if op in COMMUTATIVE:
             operands = tuple(sorted(operands, key=lambda v: (self.known(v) is not None, v)))
         if op in SHIFTS and self.limit(operands[1]) > 31:
@@ -76,8 +79,10 @@ class Code:
         known = [self.known(value) for value in operands]
         if op in FOLDS and None not in known:
             return self.constant(kind, FOLDS[op](*known))
+        if op == "FAdd" and self.steps[operands[1]].op == "FNegate":
+            op, operands = "FSub", (operands[0], *self.steps[operands[1]].operands)
         simpler = self.simplify(op, kind, operands)
-        return self.intern(Step(op, kind, operands)) if simpler is None else simpler
+        return self.intern(Step(op, kind, operands, 0, is_precise)) if simpler is None else simpler
 
     def simplify(self, op: str, kind: str, operands: tuple[int, ...]) -> Optional[int]:
         first = self.steps[operands[0]]
@@ -86,8 +91,6 @@ class Code:
         if op == first.op and op in ("Bitcast", "LogicalNot", "FNegate"):
             inner = first.operands[0]
             return inner if self.steps[inner].type == kind else self.add(op, kind, inner)
-        if op == "FAdd" and self.steps[operands[1]].op == "FNegate":
-            return self.add("FSub", kind, operands[0], *self.steps[operands[1]].operands)
         constant = self.known(operands[-1])
         if len(operands) == 2 and constant is not None and first.type in (kind, "UINT"):
             return self.simplify_with_constant(op, kind, operands[0], constant)
@@ -122,6 +125,8 @@ class Code:
             return yes if self.known(condition) else no
         if self.steps[condition].op == "LogicalNot":
             return self.add("Select", kind, self.steps[condition].operands[0], no, yes)
+        if self.steps[yes].op == "Select" and self.steps[yes].operands[0] == condition:
+            return self.add("Select", kind, condition, self.steps[yes].operands[1], no)
         # What && and || come to.
         if no == condition:
             return self.add("LogicalAnd", kind, condition, yes)

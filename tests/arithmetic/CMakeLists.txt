@@ -1,11 +1,17 @@
-vkrefit_add_test(arithmetic SOURCES test_arithmetic.c cases.c machine.c operations.c pitfalls.c
-                 LIBRARIES vkrefit_static m DRIVERS swiftshader lavapipe)
-target_include_directories(test_arithmetic SYSTEM PRIVATE ${VKREFIT_SPIRV_HEADERS})
-# The oracle must round after each operation.
-target_compile_options(test_arithmetic PRIVATE -ffp-contract=off)
-vkrefit_test_shaders(test_arithmetic SOURCES operations.comp)
+add_library(arithmetic_support OBJECT cases.c judge.c machine.c model.c model_lanes.c operations.c
+            pitfalls.c)
+target_link_libraries(arithmetic_support PUBLIC testbed vkrefit_static m)
+target_include_directories(arithmetic_support SYSTEM PUBLIC ${VKREFIT_SPIRV_HEADERS})
+# The oracle and the model must round after each operation.
+target_compile_options(arithmetic_support PRIVATE -ffp-contract=off)
+vkrefit_test_shaders(arithmetic_support SOURCES operations.comp)
+
+vkrefit_add_test(arithmetic SOURCES test_arithmetic.c LIBRARIES arithmetic_support
+                 DRIVERS swiftshader lavapipe)
 vkrefit_long_run(conformance arithmetic COMMAND test_arithmetic 100000000
                  DRIVERS swiftshader lavapipe)
+vkrefit_add_test(liberties SOURCES test_liberties.c LIBRARIES arithmetic_support)
+vkrefit_long_run(conformance liberties COMMAND test_liberties 200000)
 
 vkrefit_add_test(routines COMMAND test_routines.py ${PROJECT_SOURCE_DIR}/core/routines/embed.py
                  ${VKREFIT_SPIRV_HEADERS} DRIVERS swiftshader)

@@ -105,12 +105,13 @@ static void relate(unsigned family, double x[3], const precision *in, uint64_t *
 {
     int exponent = exponent_field(x[0]);
     int kind = between(0, 3, seed);
-    if (family == SUMS) {
+    if (family == SUMS || family == SUM_CHAINS) {
+        x[2] = hard_double(in, seed);
         x[1] = kind == 0 ? hard_double(in, seed)
                : kind == 1
                    ? near(between(0, 1, seed) ? x[0] : -x[0], in, seed)
                    : with_exponent(exponent + between(-60, 60, seed) / (kind * 20 - 39), seed);
-    } else if (family == PRODUCTS) {
+    } else if (family == PRODUCTS || family == PRODUCT_CHAINS) {
         double product = hard_double(in, seed);
         x[1] = kind == 0   ? hard_double(in, seed)
                : kind == 1 ? near(product / x[0], in, seed)
@@ -162,9 +163,34 @@ operands hard_case(unsigned family, const precision *in, uint64_t *seed)
         int power = hard_exponent(in, seed) - exponent_field(x[0]);
         result.b = between(0, 15, seed) ? (uint32_t)power : (uint32_t)hard_integer(seed);
         result.c = hard_integer(seed);
-    } else if (family <= QUOTIENTS) {
+    } else if (family <= PRODUCT_CHAINS) {
         result.b = finished(x[1], in, seed);
         result.c = finished(x[2], in, seed);
     }
     return result;
+}
+
+operands edge_case(unsigned index, uint64_t *seed)
+{
+    static const uint64_t values[EDGE_VALUES] = {
+        0,
+        0x8000000000000000,
+        0x0000000000000003,
+        0x000fffffffffffff,
+        0x0010000000000000,
+        0x3ff0000000000000,
+        0x7fefffffffffffff,
+        0x7ff0000000000000,
+        0xfff0000000000000,
+        0x7ff0000000000001,
+        0x7ff8000000000000,
+    };
+    uint64_t chosen[3];
+    for (int i = 0; i < 3; i++, index /= EDGE_VALUES) {
+        chosen[i] = values[index % EDGE_VALUES];
+        /* Zeros and infinities are listed with both signs. */
+        if (chosen[i] << 1 && chosen[i] << 1 != UINT64_C(0x7ff) << 53)
+            chosen[i] |= test_random(seed) << 63;
+    }
+    return (operands){chosen[0], chosen[1], chosen[2]};
 }

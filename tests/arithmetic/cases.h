@@ -38,4 +38,11 @@ static inline uint64_t bits_of(double value)
 /* Doubles are ones that the precision holds exactly, but for `b` in WORDS. */
 operands hard_case(unsigned family, const precision *in, uint64_t *seed);
 
+/* Each combination of a few values at the edges of the classes of doubles. */
+enum {
+    EDGE_VALUES = 11,
+    EDGE_CASES = EDGE_VALUES * EDGE_VALUES * EDGE_VALUES
+};
+operands edge_case(unsigned index, uint64_t *seed);
+
 #endif

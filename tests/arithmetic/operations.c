@@ -61,20 +61,30 @@ static uint64_t narrowed(long double x, bool to_half, uint64_t mode)
     return float_bits((float)rounded);
 }
 
+static double noted(expectation *host, double step)
+{
+    return host->steps[host->step_count++] = step;
+}
+
+#define SIZE(x) fabs(x)
+#define STEP(x) noted(&result, x)
 #define LITERAL(digits) digits
 #define D(x) bits_of(x)
 #define F(x) float_bits(x)
 #define IF(condition, value) ((condition) ? (uint64_t)(value) : 0)
 
 #define OPERATION(name, family, measure, device, host)                           \
-    static uint64_t host_##name(const operands *of)                              \
+    static expectation host_##name(const operands *of)                           \
     {                                                                            \
         __attribute__((unused)) const uint64_t u = of->a, v = of->b, w = of->c;  \
         __attribute__((unused)) const int64_t i = (int64_t)u, j = (int64_t)v;    \
         __attribute__((unused)) const double a = double_of(u), b = double_of(v); \
         __attribute__((unused)) const double c = double_of(w);                   \
         __attribute__((unused)) const float f = float_of(u);                     \
-        return (uint64_t)(host);                                                 \
+        __attribute__((unused)) double t = 0;                                    \
+        expectation result = {0};                                                \
+        result.bits = (uint64_t)(host);                                          \
+        return result;                                                           \
     }
 #include "operations.def"
 #undef OPERATION
@@ -121,8 +131,13 @@ static double scale_of(const operation *op, const precision *in, const operands 
 }
 
 double error_of(const operation *op, const precision *in, const operands *of, uint64_t got,
-                uint64_t wanted)
+                expectation host)
 {
+    const uint64_t wanted = host.bits;
+    for (unsigned i = 0; i < host.step_count; i++) {
+        if (!is_in_range(in, host.steps[i]))
+            return -1;
+    }
     if (op->measure == EXACT_ONLY)
         return -1;
     if (is_same_result(op, got, wanted))
@@ -145,5 +160,5 @@ double error_of(const operation *op, const precision *in, const operands *of, ui
     double error = fabs(result - expected);
     if (op->measure == MODULAR)
         error = fmin(error, fabs(error - fabs(double_of(of->b))));
-    return error / scale;
+    return error / scale / (op->measure == TWICE_ROUNDED ? 2 : 1);
 }

@@ -7,12 +7,14 @@
 #define PRODUCTS 1
 #define QUOTIENTS 2
 #define SQUARES 3
-#define SINGLES 4
-#define SCALES 5
-#define WORDS 6
-#define MODES 7
-#define INTEGERS 8
-#define DIVISIONS 9
+#define SUM_CHAINS 4
+#define PRODUCT_CHAINS 5
+#define SINGLES 6
+#define SCALES 7
+#define WORDS 8
+#define MODES 9
+#define INTEGERS 10
+#define DIVISIONS 11
 
 #define GROUP_SIZE 64
 #define BATCH 16384 /* cases in one dispatch */
@@ -23,6 +25,10 @@
 #define NEARLY_1 LITERAL(0.9999999999999999)
 #define SMALLEST LITERAL(2.2250738585072014e-308) /* of the normal numbers */
 #define TINY LITERAL(3.3e-308)
+#define TENTH LITERAL(0.1)
+/* Near the ends of what the sums take for a moderate constant. */
+#define LOW_TERM LITERAL(1.1830521861667747e-271)
+#define HIGH_TERM LITERAL(8.4e270)
 
 #define FLAGS(x, y, z) (((x) ? 1 : 0) | ((y) ? 2 : 0) | ((z) ? 4 : 0))
 

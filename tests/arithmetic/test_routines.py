@@ -15,6 +15,7 @@ EMBED, HEADERS = sys.argv[1:3]
 PRECISIONS = ("exact", "fast", "f32")
 FLOAT_STEP = r"(%\w+) = Op(?:FAdd|FSub|FMul|FDiv|ExtInst \S+ \S+ Fma)"
 EVERY_KIND = "x[0] = sqrt(x[1] + x[2] * x[3]) / (x[4] + x[5] * x[6]) + floor(x[7]);"
+FINITE, CONTRACTION, EVERY_LIBERTY = 0x3, 0x10000, 0x7000f
 TURN = "dvec2 turn(dvec2 v) { return dvec2(v.y, v.x + v.y); }"
 
 
@@ -30,6 +31,28 @@ def lowered(code, precision, *options, env=None):
     output = testbed.rewrite(code, "--fp64", precision, *options)
     testbed.validate(output, env)
     return testbed.disassemble(output)
+
+
+def with_fast_math(body, defaults):
+    """`defaults` has the flags for each type."""
+    text = testbed.disassemble(shader(body, env="vulkan1.2"))
+    modes = "".join(f"OpExecutionModeId %main FPFastMathDefault {kind} {kind}_flags\n"
+                    for kind in defaults)
+    constants = "".join(f"{kind}_flags = OpConstant %int {flags}\n"
+                        for kind, flags in defaults.items())
+    text = text.replace("OpCapability Float64", """OpCapability Float64
+        OpCapability FloatControls2
+        OpExtension "SPV_KHR_float_controls2" """)
+    text = text.replace("OpExecutionMode ", modes + "OpExecutionMode ")
+    text = text.replace("%main = ", f"%f32 = OpTypeFloat 32\n{constants}%main = ")
+    return testbed.assemble(text, "vulkan1.2")
+
+
+def without_float_controls(text):
+    """For a driver that lacks the extension."""
+    text = re.sub(r"FPFastMathMode None", "NoContraction", text)
+    return testbed.assemble(re.sub(r".*(FloatControls2|float_controls2|FPFastMath).*", "", text),
+                            "vulkan1.2")
 
 
 def capabilities(text):
@@ -86,23 +109,51 @@ class Linking(unittest.TestCase):
             general, *special = (len(re.findall("= Op(?!Constant)", text)) for text in texts)
             self.assertLess(max(special), general)
 
-    def test_no_step_of_a_pair_may_be_contracted(self):
+    def test_only_pairs_have_steps_that_may_not_be_contracted(self):
+        """test_liberties contracts all the others."""
+        for target in ("portable", "swiftshader"):
+            text = lowered(shader(EVERY_KIND), "exact", "--target", target)
+            self.assertNotIn("NoContraction", text)
         text = lowered(shader(EVERY_KIND), "fast")
-        steps = set(re.findall(FLOAT_STEP, text))
-        self.assertGreater(len(steps), 80)
-        self.assertEqual(steps, set(re.findall(r"(%\w+) NoContraction", text)))
+        sums = set(re.findall(r"(%\w+) = OpF(?:Add|Sub)", text))
+        self.assertGreater(len(sums), 20)
+        self.assertLessEqual(sums, set(re.findall(r"(%\w+) NoContraction", text)))
+
+    def test_metal_gets_one_slow_operation_in_a_routine_at_most(self):
+        text = lowered(shader(EVERY_KIND), "fast", "--target", "moltenvk")
+        slow = [sum(f"{name} NoContraction" in text
+                    for name in re.findall(r"(%\w+) = OpF(?:Add|Sub|Mul)", function))
+                for function in text.split("OpFunctionEnd")[1:]]
+        self.assertEqual(max(slow), 1)
+        self.assertEqual(len(re.findall("OpF(?:Add|Sub)", text)), text.count("OpFAdd"))
 
     @unittest.skipUnless(testbed.CURRENT_TOOLCHAIN, "the tools lack SPV_KHR_float_controls2")
     def test_pairs_opt_out_of_a_default_fast_math_mode(self):
-        text = testbed.disassemble(shader("x[0] += x[1];", env="vulkan1.2"))
-        text = text.replace("OpCapability Float64", """OpCapability Float64
-            OpCapability FloatControls2
-            OpExtension "SPV_KHR_float_controls2" """).replace(
-            "OpExecutionMode ", "OpExecutionModeId %main FPFastMathDefault %f32 %all\n"
-            "OpExecutionMode ").replace(
-            "%main = ", "%f32 = OpTypeFloat 32\n%all = OpConstant %int 0x7000f\n%main = ")
-        text = lowered(testbed.assemble(text, "vulkan1.2"), "fast")
-        self.assertEqual(text.count("FPFastMathMode None"), len(re.findall(FLOAT_STEP, text)))
+        code = with_fast_math("x[0] = x[1] * x[2] + x[3];", {"%f32": EVERY_LIBERTY})
+        for precision, least in (("fast", 20), ("f32", 2)):
+            text = lowered(code, precision)
+            self.assertIn("FPFastMathDefault", text)
+            steps = set(re.findall(FLOAT_STEP, text))
+            self.assertGreaterEqual(len(steps), least)
+            self.assertLessEqual(steps, set(re.findall(r"(%\w+) FPFastMathMode None", text)))
+
+    @unittest.skipUnless(testbed.CURRENT_TOOLCHAIN, "the tools lack SPV_KHR_float_controls2")
+    def test_a_promise_of_finite_values_shortens_the_code_and_changes_no_result(self):
+        body = ("uint i = 4 * gl_GlobalInvocationID.x; double a = x[i], b = x[i + 1];"
+                "x[i] = a + b; x[i + 1] = (a - b) * b; x[i + 2] = sqrt(a * a) / b;"
+                "x[i + 3] = fma(a, b, 2.0 * a);")
+        generator = random.Random(3)
+        count = 1024
+        data = b"".join(struct.pack("d", generator.uniform(-1, 1) * 2**generator.randint(-30, 30))
+                        for _ in range(4 * count))
+        sources = [with_fast_math(body, {"%double": CONTRACTION | flags}) for flags in (0, FINITE)]
+        with testbed.Device(native=True) as device:
+            for precision in PRECISIONS[:2]:
+                wary, trusting = (without_float_controls(lowered(source, precision))
+                                  for source in sources)
+                self.assertLess(len(trusting), len(wary))
+                self.assertEqual(*(device.run(each, [data], groups=[count])
+                                   for each in (wary, trusting)))
 
     def test_floats_are_contracted_unless_the_shader_forbids_it(self):
         for qualifier, count in (("", 0), ("precise", 2)):

@@ -17,7 +17,7 @@ UNSIGNED = re.compile("ConvertUToF|ConvertFToU|ShiftRightLogical|BitFieldUExtrac
                       f"U(Convert|Min|Max|Clamp|Div|Mod|MulExtended|{COMPARISON})")
 EITHER = re.compile("IAdd|ISub|IMul|Bitwise.*|Not|IEqual|INotEqual|ShiftLeftLogical")
 
-MODES = 7  # see shared.h
+FAMILY_COUNT, MODES = 12, 9  # see shared.h
 SMALL_INTEGERS = """#version 450
     #extension GL_EXT_shader_explicit_arithmetic_types : require
     layout(binding = 0) buffer Data { double x; int64_t wide; int16_t small; int word; };
@@ -58,7 +58,7 @@ class Signedness(unittest.TestCase):
         operations = Path(os.environ["TEST_BINARY_DIR"], "operations.comp.spv").read_bytes()
         # The code of that one family is the application's, and disagrees.
         modules = [testbed.rewrite(operations, "--spec", f"0={family}")
-                   for family in range(10) if family != MODES]
+                   for family in range(FAMILY_COUNT) if family != MODES]
         for code in (*modules, testbed.compile_glsl(SMALL_INTEGERS)):
             self.assertEqual(disagreements(code), [])
             for precision in ("exact", "fast", "f32"):

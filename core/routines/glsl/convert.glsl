@@ -94,7 +94,7 @@ uvec2 integerToDouble(uvec2 value, uint negative)
 {
     uint shift;
     uvec2 normalized = normalize64(negateIf(value, negative), shift);
-    uvec2 significand = roundOff(shiftRightSticky(normalized, 1), 10);
+    uvec2 significand = roundOff(stickily(shiftPast(normalized, 0, false)), 10);
     return withSign(pack(significand, shift == 64 ? 0 : BIAS + 62 - shift), negative);
 }
 

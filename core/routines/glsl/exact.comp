@@ -5,25 +5,60 @@
 #include "wide.glsl"
 #include "binary64.glsl"
 #include "convert.glsl"
-#include "exact_arithmetic.glsl"
+#include "exact_parts.glsl"
+#include "exact_sums.glsl"
+#include "exact_products.glsl"
 #include "exact_fma.glsl"
 #include "exact_rounding.glsl"
 
 uvec2 F64_ADD(uvec2 a, uvec2 b) { return sum(a, b); }
 uvec2 F64_MUL(uvec2 a, uvec2 b) { return product(a, b); }
-uvec2 F64_DIV(uvec2 a, uvec2 b) { return quotient(a, b); }
+uvec2 F64_DIV(uvec2 a, uvec2 b) { return bitsOf(quotient(partsOf(a), partsOf(b))); }
 uvec2 F64_FMA(uvec2 a, uvec2 b, uvec2 c) { return fusedMultiplyAdd(a, b, c); }
-uvec2 F64_SQRT(uvec2 x) { return squareRoot(x); }
+uvec2 F64_SQRT(uvec2 x) { return squareRoot(partsOf(x)); }
 uvec2 F64_NEGATE(uvec2 x) { return negated(x); }
 uvec2 F64_ABS(uvec2 x) { return magnitude(x); }
 uvec2 F64_SIGN(uvec2 x) { return withSign(uvec2(0, rank(x) == 0 ? 0 : ONE), x.y); }
-uvec2 F64_LDEXP(uvec2 x, int power) { return scaled(x, power); }
+
+uvec2 F64_LDEXP(uvec2 x, int power)
+{
+    return bitsOf(scaled(partsOf(x), clamp(power, -4096, 4096), x.y));
+}
 
 uvec2 F64_SQUARE(uvec2 x) { return square(x); }
 uvec2 F64_TWICE(uvec2 x) { return doubled(x); }
-uvec2 F64_SCALE_DOWN(uvec2 x, int power) { return scaledDown(x, power); }
-uvec2 F64_MUL_FRACTION(uvec2 x, uvec2 fraction) { return productWithFraction(x, fraction); }
 uvec2 F64_MUL_ZERO(uvec2 x, uvec2 zero) { return productWithZero(x, zero); }
+
+uvec2 F64_MUL_FRACTION(uvec2 x, uvec2 fraction)
+{
+    return bitsOf(product(plainParts(x), normalParts(fraction)), magnitude(x));
+}
+
+uvec2 F64_MUL_POWER_OF_TWO(uvec2 x, uvec2 factor)
+{
+    int power = int(exponentField(factor)) - BIAS;
+    return bitsOf(scaled(plainParts(x), power, x.y ^ factor.y), magnitude(x));
+}
+
+uvec4 F64_TO_PARTS(uvec2 x) { return vector(partsOf(x)); }
+uvec4 F64_FROM_F32_TO_PARTS(float x) { return vector(floatParts(x)); }
+uvec4 F64_FROM_I32_TO_PARTS(int x) { return vector(wordParts(uint(abs(x)), 0, uint(x))); }
+uvec4 F64_FROM_U32_TO_PARTS(uint x) { return vector(wordParts(x, 0, 0)); }
+uvec4 F64_ADD_TO_PARTS(uvec2 a, uvec2 b) { return vector(partsOfSum(a, b)); }
+uvec2 F64_PARTS_MUL(uvec4 a, uvec4 b) { return bitsOf(product(parts(a), parts(b))); }
+uvec2 F64_PARTS_DIV(uvec4 a, uvec4 b) { return bitsOf(quotient(parts(a), parts(b))); }
+uvec2 F64_PARTS_SQRT(uvec4 x) { return squareRoot(parts(x)); }
+uvec4 F64_PARTS_SQRT_TO_PARTS(uvec4 x) { return vector(partsOfRoot(parts(x))); }
+
+uvec4 F64_PARTS_MUL_TO_PARTS(uvec4 a, uvec4 b)
+{
+    return vector(partsOf(product(parts(a), parts(b))));
+}
+
+uvec4 F64_PARTS_DIV_TO_PARTS(uvec4 a, uvec4 b)
+{
+    return vector(partsOf(quotient(parts(a), parts(b))));
+}
 
 uvec2 F64_TRUNC(uvec2 x) { return roundDirected(x, false); }
 uvec2 F64_FLOOR(uvec2 x) { return roundDirected(x, x.y >= SIGN); }
@@ -39,13 +74,13 @@ uvec2 F64_MODF_FRACTION(uvec2 x)
 
 uvec2 F64_FREXP_FRACTION(uvec2 x)
 {
-    uvec2 fraction = pack(shiftRight(normalizedParts(x).significand, 11), BIAS - 2);
+    uvec2 fraction = pack(shiftRight(finiteParts(x).significand, 11), BIAS - 2);
     return isFiniteNonzero(x) ? withSign(fraction, x.y) : x;
 }
 
 int F64_FREXP_EXPONENT(uvec2 x)
 {
-    return isFiniteNonzero(x) ? normalizedParts(x).exponent - (BIAS - 1) : 0;
+    return isFiniteNonzero(x) ? finiteParts(x).exponent - (PARTS_BIAS - 1) : 0;
 }
 
 bool F64_IS_NAN(uvec2 x) { return rank(x) > INFINITE; }

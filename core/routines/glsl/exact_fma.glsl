@@ -50,8 +50,8 @@ uvec2 fusedMultiplyAdd(uvec2 a, uvec2 b, uvec2 c)
     // Both terms have the exponent of their bit 125. As with a product, only the smaller factor is
     // normalized: were both subnormal, only the product's sign and being nonzero would count.
     Ordered by = orderByMagnitude(a, b);
-    Parts factor = normalizedParts(by.small), addend = normalizedParts(c);
-    uvec4 first = multiplyShort(shiftLeft(normalSignificand(by.large), 9), factor.significand);
+    Parts factor = finiteParts(by.small), addend = finiteParts(c);
+    uvec4 first = multiplyFull(shiftLeft(normalSignificand(by.large), 9), factor.significand);
     uvec4 second = uvec4(0, 0, shiftRight(addend.significand, 2));
     int firstExponent = int(exponentField(by.large)) + factor.exponent - (BIAS - 1);
 
@@ -69,10 +69,11 @@ uvec2 fusedMultiplyAdd(uvec2 a, uvec2 b, uvec2 c)
 
     uint shift;
     total = normalize128(total, shift);
-    int exponent = max(firstExponent, addend.exponent) - 7 - int(shift);
+    int exponent = max(firstExponent, addend.exponent) + (BIAS - PARTS_BIAS - 7) - int(shift);
     uint sticky = total.x | total.y | (total.z & 1);
-    uvec2 result = roundToDouble(shiftRight(total.zw, 1), 9, sticky, exponent);
-    result = withSign(result, (swapped ? c.y : productSign) ^ changesSign);
+    uint sign = (swapped ? c.y : productSign) ^ changesSign;
+    uvec2 result = bitsOf(rounded(shiftRight(total.zw, 1), 9, sticky, exponent, sign));
     result.y = total.w == 0 ? productSign & c.y & SIGN : result.y;
-    return max(by.large.y, magnitude(c).y) < INFINITE ? result : nonfiniteFma(a, b, c);
+    bool areFinite = FINITE || max(by.large.y, magnitude(c).y) < INFINITE;
+    return areFinite ? result : nonfiniteFma(a, b, c);
 }

@@ -14,16 +14,20 @@ spirv_instruction(set = "GLSL.std.450", id = 80) float nMax(float a, float b);
 float F64_FROM_BITS(uvec2 x)
 {
     // Bit 28 is the half. It carries if the bit above it is set, or any below.
-    uint halves = (x.x >> 28) + min(x.x & 0x2fffffffu, 1);
-    return narrowed(x.y, halves >> 1, halves);
+    uint halves = (x.x >> 28) + min(x.x & 0x2fffffffu, 1), size = x.y & ~SIGN;
+    uint outside = (size | halves) > INFINITE ? FLOAT_NAN : FLOAT_INFINITE;
+    uint bits = size < FLOAT_REBIAS + UNIT ? 0 : (x.y << 3) - (FLOAT_REBIAS << 3) + (halves >> 1);
+    return floatWithSign(size >= FLOAT_REBIAS + (255 << 20) ? outside : bits, x.y);
 }
 
 uvec2 F64_TO_BITS(float x) { return normalFloatToDouble(x); }
 
-float F64_ADD(float a, float b) { return a + b; }
-float F64_SUB(float a, float b) { return a - b; }
-float F64_MUL(float a, float b) { return a * b; }
-float F64_DIV(float a, float b) { return a / b; }
+// The linker lifts `precise` unless the shader asks for it.
+#define PRECISELY(expression) { precise float result = expression; return result; }
+float F64_ADD(float a, float b) PRECISELY(a + b)
+float F64_SUB(float a, float b) PRECISELY(a - b)
+float F64_MUL(float a, float b) PRECISELY(a * b)
+float F64_DIV(float a, float b) PRECISELY(a / b)
 float F64_FMA(float a, float b, float c) { return fma(a, b, c); }
 float F64_SQRT(float x) { return sqrt(x); }
 float F64_INVERSE_SQRT(float x) { return inversesqrt(x); }
@@ -38,7 +42,7 @@ float F64_FLOOR(float x) { return floor(x); }
 float F64_CEIL(float x) { return ceil(x); }
 float F64_ROUND_EVEN(float x) { return roundEven(x); }
 float F64_ROUND(float x) { return withSignOf(floor(abs(x)) + float(fract(abs(x)) >= 0.5), x); }
-float F64_MODF_FRACTION(float x) { return withSignOf(isinf(x) ? 0.0 : x - trunc(x), x); }
+float F64_MODF_FRACTION(float x) { return withSignOf(isinf(x) ? 0.0 : F64_SUB(x, trunc(x)), x); }
 float F64_FREXP_FRACTION(float x) { return scaledFloat(x, -floatExponent(x)); }
 int F64_FREXP_EXPONENT(float x) { return floatExponent(x); }
 float F64_LDEXP(float x, int power) { return scaledFloat(x, power); }

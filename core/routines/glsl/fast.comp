@@ -11,54 +11,63 @@
 
 const float TWO_TO_52 = 4503599627370496.0;
 
-// vkr_number_constant must give the same pair.
+// Works on the significand, from 1 to 2, and scales at the end, which also gives the values outside
+// the range. Both conversions are exact, so a device loads the pair that a constant is folded to.
 vec2 F64_FROM_BITS(uvec2 x)
 {
-    uint rest = x.x & 0x1fffffffu;
-    float head = narrowed(x.y, x.x >> 29, min(x.x, 1));
-    uint signedScale = isAboveFloats(x.y) ? 0 : floatBitsToUint(head) & (SIGN | FLOAT_INFINITE);
-    return renormalize(head, float(int(rest)) * (-1.0 / TWO_TO_52) * uintBitsToFloat(signedScale));
+    float leading = uintBitsToFloat(floatBitsToUint(1.0) | (shiftLeft(x, 3).y & FLOAT_UNIT - 1));
+    precise float rest = float(int(x.x & 0x1fff0000u)) + float(int(x.x & 0xffffu));
+    precise float head = fma(rest, 1.0 / TWO_TO_52, leading), rise = head - leading;
+    float excess = fma(rest, -1.0 / TWO_TO_52, rise);
+
+    uint field = min(max(exponentField(x), BIAS - 127), BIAS + 128) - (BIAS - 127);
+    uint scale = x.y + x.y + min(x.x, 1) > 2 * INFINITE ? FLOAT_NAN : field << 23;
+    precise vec2 result = vec2(head, excess) * floatWithSign(scale, x.y);
+    return result;
 }
 
-// int(roundEven(x)) for |x| up to 3 * 2^28. lavapipe converts one lane at a time, so this adds two
-// constants instead, whose last places are 256 and 1, and whose own bits cancel in the result.
+// int(roundEven(x)) for |x| up to 3 * 2^28. Where conversions are slow, this adds two constants
+// instead, whose last places are 256 and 1, and whose own bits cancel in the result.
 uint nearestWhole(float x)
 {
     const float COARSE = uintBitsToFloat(0x4f34c000u), FINE = uintBitsToFloat(0xcb400000u);
-    float coarse = x + COARSE, fine = ((coarse - COARSE) - x) + FINE;
-    return (floatBitsToUint(coarse) << 8) + floatBitsToUint(fine);
+    precise float coarse = x + COARSE, fine = ((coarse - COARSE) - x) + FINE;
+    return SLOW_CONVERSIONS ? (floatBitsToUint(coarse) << 8) + floatBitsToUint(fine)
+                            : uint(int(roundEven(x)));
 }
 
 uvec2 F64_TO_BITS(vec2 a)
 {
     // The excess in units of the double's last place, which halves just below a power of two.
-    uint head = floatBitsToUint(a.x);
-    bool isBelowPower = ((floatBitsToUint(a.y) & SIGN ^ head) & ~FLOAT_INFINITE) == 0;
-    float inverseScale = uintBitsToFloat(head & (SIGN | FLOAT_INFINITE) ^ FLOAT_INFINITE);
-    float units = a.y * inverseScale * (isBelowPower ? TWO_TO_52 : TWO_TO_52 / 2.0);
-    // If the head is not normal, the scale is 0 or infinite, and no excess is left.
-    uint excess = abs(units) < float(3 << 28) ? nearestWhole(units) : 0;
-    return subtract(normalFloatToDouble(a.x), uvec2(excess, signMask(excess)));
+    uint head = floatBitsToUint(a.x), excess = floatBitsToUint(a.y);
+    uint below = head + ((head ^ excess) >> 31) - 1;
+    float inverseScale = uintBitsToFloat(below & (SIGN | FLOAT_INFINITE) ^ FLOAT_INFINITE);
+    precise float units = a.y * inverseScale * (TWO_TO_52 / 2.0);
+    // No excess is left beside the least normal heads, and none counts beside an infinite one.
+    uint places = floatExponentField(a.x) - 2 < 253 ? nearestWhole(units) : 0;
+    return subtract(normalFloatToDouble(a.x), uvec2(places, signMask(places)));
 }
 
 vec2 F64_ADD(vec2 a, vec2 b) { return pairSum(a, b); }
-vec2 F64_MUL(vec2 a, vec2 b) { return pairProduct(a, b); }
+vec2 F64_SHORT_ADD(vec2 a, vec2 b) { return shortSum(a, b); }
+vec2 F64_MUL(vec2 a, vec2 b) { return looseProduct(a, b); }
+vec2 F64_TIGHTEN(vec2 a) { return tightened(a); }
 vec2 F64_DIV(vec2 a, vec2 b) { return pairQuotient(a, b); }
 vec2 F64_SQRT(vec2 a) { return pairRoot(a); }
 vec2 F64_NEGATE(vec2 a) { return -a; }
 vec2 F64_ABS(vec2 a) { return vec2(abs(a.x), a.x < 0.0 ? -a.y : a.y); }
 vec2 F64_SIGN(vec2 a) { return vec2(sign(a.x), 0.0); }
 
-vec2 F64_SQUARE(vec2 a) { return pairSquare(a); }
+vec2 F64_SQUARE(vec2 a) { return looseSquare(a); }
 vec2 F64_MUL_POWER_OF_TWO(vec2 a, vec2 factor) { return a * factor.x; }
 
-bool F64_IS_NAN(vec2 a) { return isnan(a.x); }
-bool F64_IS_INF(vec2 a) { return isinf(a.x); }
+bool F64_IS_NAN(vec2 a) { return isFloatNaN(a.x); }
+bool F64_IS_INF(vec2 a) { return isFloatInfinite(a.x); }
 
 // Whether the excess puts `a` below `b`, given equal heads.
 bool isJustBelow(vec2 a, vec2 b)
 {
-    return a.y > b.y && !isinf(a.x);
+    return a.y > b.y && !isFloatInfinite(a.x);
 }
 
 bool F64_EQUAL(vec2 a, vec2 b) { return a.x == b.x && !isJustBelow(a, b) && !isJustBelow(b, a); }
@@ -71,14 +80,14 @@ bool precedes(vec2 a, vec2 b)
     return F64_LESS(a, b) || (a.x == b.x && floatBitsToInt(a.x) < floatBitsToInt(b.x));
 }
 
-vec2 F64_MIN(vec2 a, vec2 b) { return precedes(a, b) || isnan(b.x) ? a : b; }
-vec2 F64_MAX(vec2 a, vec2 b) { return precedes(b, a) || isnan(b.x) ? a : b; }
+vec2 F64_MIN(vec2 a, vec2 b) { return precedes(a, b) || isFloatNaN(b.x) ? a : b; }
+vec2 F64_MAX(vec2 a, vec2 b) { return precedes(b, a) || isFloatNaN(b.x) ? a : b; }
 
 vec2 F64_FLOOR(vec2 a)
 {
     float head = floor(a.x);
     vec2 whole = renormalize(head, head == a.x ? ceil(a.y) : 0.0);
-    return vec2(a.x == 0.0 || isnan(whole.x) ? head : whole.x, whole.y);
+    return vec2(a.x == 0.0 || isFloatNaN(whole.x) ? head : whole.x, whole.y);
 }
 
 // `size` is not negative.
@@ -95,7 +104,7 @@ vec2 F64_ROUND_EVEN(vec2 a) { return F64_FROM_BITS(roundHalfEven(F64_TO_BITS(a))
 vec2 F64_MODF_FRACTION(vec2 a)
 {
     vec2 size = F64_ABS(a);
-    return pairWithSignOf(isinf(a.x) ? vec2(0.0) : pairSum(size, -F64_FLOOR(size)), a);
+    return pairWithSignOf(isFloatInfinite(a.x) ? vec2(0.0) : pairSum(size, -F64_FLOOR(size)), a);
 }
 
 vec2 F64_LDEXP(vec2 a, int power) { return vec2(scaledFloat(a.x, power), scaledFloat(a.y, power)); }

@@ -1,18 +1,14 @@
 // What the two precisions that compute in floats have in common.
 
-bool isAboveFloats(uint high)
+// A driver may take isnan and isinf to be false, so these look at the bits.
+bool isFloatNaN(float x)
 {
-    return (high & ~SIGN) >= FLOAT_REBIAS + (255 << 20);
+    return floatBitsToUint(x) + floatBitsToUint(x) > 2 * FLOAT_INFINITE;
 }
 
-// The float for a double's high word, and for `lastPlaces` from its low word, which are at most 8.
-// `trace` is below UNIT, and is 0 only if the low word is.
-float narrowed(uint high, uint lastPlaces, uint trace)
+bool isFloatInfinite(float x)
 {
-    uint size = high & ~SIGN;
-    uint outside = (size | trace) > INFINITE ? FLOAT_NAN : FLOAT_INFINITE;
-    uint bits = size < FLOAT_REBIAS + UNIT ? 0 : (high << 3) - (FLOAT_REBIAS << 3) + lastPlaces;
-    return floatWithSign(isAboveFloats(high) ? outside : bits, high);
+    return floatBitsToUint(x) + floatBitsToUint(x) == 2 * FLOAT_INFINITE;
 }
 
 uint floatExponentField(float x)

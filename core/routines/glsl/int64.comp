@@ -28,7 +28,8 @@ Division divide(uvec2 a, uvec2 b)
         uvec2 part = uvec2(uint(guess), 0);
         if (i < 2) {
             part.y = uint(guess * (1.0 / WORD));
-            part.x = uint(guess - float(part.y) * WORD);
+            // Fused with the guess's product, the difference may fall below 0.
+            part.x = uint(max(guess - float(part.y) * WORD, 0.0));
         }
         result.quotient = add(result.quotient, part);
         result.remainder = subtract(result.remainder, multiplyLow(part, b));

@@ -1,75 +1,106 @@
-// Arithmetic on pairs of floats. A pair stands for x - y: x is the nearest float, and y is its
-// excess. Keeping the excess, not the remainder, keeps the sign of a zero: -0 - 0 is -0.
+// Arithmetic on pairs of floats. A pair stands for x - y: x is its head, and y is the head's excess.
+// Keeping the excess, not the remainder, keeps the sign of a zero: -0 - 0 is -0.
+//
+// In a tight pair the head is the nearest float. A product leaves a loose one, whose excess may be
+// three halves of the head's last place, or five if a factor was loose too.
 //
 // An infinity turns the corrections into NaN. The result is then the plain float result, and its
 // excess may be left as it is: nothing that reads an excess lets a NaN there show.
 //
-// The linker forbids the driver to reassociate or contract any of this. Each fma is right whether
-// or not the device fuses it.
+// The driver may not reassociate or contract what is `precise`. Unless FUSED, each fma is right
+// whether or not the device fuses it.
 
-// a - b exactly, if a is 0 or has the larger exponent.
+const float HUGE = uintBitsToFloat(0x7f7ffff0u);
+
+// a - b exactly, if a is a multiple of b's last place.
 vec2 renormalize(float a, float b)
 {
-    float head = a - b;
-    return vec2(head, (head - a) + b);
+    precise float head = a - b, excess = (head - a) + b;
+    return vec2(head, excess);
+}
+
+vec2 tightened(vec2 a)
+{
+    return renormalize(a.x, FINITE || abs(a.x) < HUGE ? a.y : 0.0);
 }
 
 vec2 exactSum(float a, float b)
 {
-    float head = a + b, partOfB = head - a;
-    return vec2(head, ((head - partOfB) - a) + (partOfB - b));
+    bool isFirst = abs(a) > abs(b);
+    precise float head = a + b, excess = (head - (isFirst ? a : b)) - (isFirst ? b : a);
+    return vec2(head, excess);
 }
 
 // The leading 12 bits. Splitting by a multiplication would overflow near the top of the range.
-float upperHalf(float a)
+vec2 halves(float a)
 {
-    return uintBitsToFloat(floatBitsToUint(a) & 0xfffff000u);
+    precise float upper = uintBitsToFloat(floatBitsToUint(a) & 0xfffff000u), lower = a - upper;
+    return vec2(upper, lower);
 }
 
 vec2 exactProduct(float a, float b)
 {
-    float head = a * b;
-    float a1 = upperHalf(-a), b1 = upperHalf(b), a2 = -a - a1, b2 = b - b1;
-    return vec2(head, fma(a2, b2, fma(a2, b1, fma(a1, b2, fma(a1, b1, head)))));
+    precise float head = a * b;
+    vec2 x = halves(-a), y = halves(b);
+    return vec2(head, FUSED ? fma(-a, b, head)
+                            : fma(x.y, y.y, fma(x.y, y.x, fma(x.x, y.y, fma(x.x, y.x, head)))));
 }
 
-vec2 orPlainResult(vec2 result, float plain)
+vec2 exactSquare(float a)
 {
-    return vec2(isnan(result.x) ? plain : result.x, result.y);
+    precise float head = a * a;
+    vec2 x = halves(a);
+    return vec2(head, FUSED ? fma(-a, a, head)
+                            : fma(-x.y, x.y, fma(-2.0 * x.x, x.y, fma(-x.x, x.x, head))));
 }
 
 // Joldes, Muller and Popescu's accurate sum: its bound holds under cancellation too.
 vec2 pairSum(vec2 a, vec2 b)
 {
     vec2 heads = exactSum(a.x, b.x), tails = exactSum(a.y, b.y);
-    vec2 total = renormalize(heads.x, heads.y + tails.x);
-    return orPlainResult(renormalize(total.x, total.y - tails.y), heads.x);
+    precise float first = heads.y + tails.x;
+    vec2 total = renormalize(heads.x, first);
+    precise float second = total.y - tails.y;
+    total = renormalize(total.x, second);
+    return vec2(!FINITE && isFloatNaN(total.x) ? heads.x : total.x, total.y);
 }
 
-vec2 pairProduct(vec2 a, vec2 b)
+// Its error is relative to the operands, which may be loose.
+vec2 shortSum(vec2 a, vec2 b)
 {
-    vec2 heads = exactProduct(a.x, b.x);
-    return orPlainResult(renormalize(heads.x, heads.y + fma(a.x, b.y, a.y * b.x)), heads.x);
+    vec2 heads = exactSum(a.x, b.x);
+    precise float excess = heads.y + (FLOAT_OPERAND ? a.y : a.y + b.y);
+    return tightened(vec2(heads.x, excess));
 }
 
-vec2 pairSquare(vec2 a)
+// `a` may be loose, so its term comes last.
+vec2 withCrossTerms(vec2 heads, vec2 a, vec2 b)
 {
-    float head = a.x * a.x, a1 = upperHalf(a.x), a2 = a.x - a1;
-    float excess = fma(-a2, a2, fma(-2.0 * a1, a2, fma(-a1, a1, head)));
-    return orPlainResult(renormalize(head, fma(a.x + a.x, a.y, excess)), head);
+    return vec2(heads.x, fma(a.y, b.x, FLOAT_OPERAND ? heads.y : fma(a.x, b.y, heads.y)));
 }
 
-// guess * b - a, which is small.
-float overshoot(float guess, vec2 b, vec2 a)
+vec2 looseProduct(vec2 a, vec2 b)
 {
-    vec2 product = exactProduct(guess, b.x);
-    return ((product.x - a.x) - product.y) + fma(-guess, b.y, a.y);
+    return withCrossTerms(exactProduct(a.x, b.x), a, b);
+}
+
+vec2 looseSquare(vec2 a)
+{
+    return withCrossTerms(exactSquare(a.x), a, a);
+}
+
+// a * b - c, where the product is within a few last places of `c`.
+float overshoot(vec2 product, float a, float b, float c)
+{
+    precise float unfused = (product.x - c) - product.y;
+    return FUSED ? fma(a, b, -c) : unfused;
 }
 
 // Where the corrections failed or the result is 0, the plain one is right, and has the right sign.
 vec2 orPlainPair(vec2 result, float plain)
 {
-    return abs(result.x) > 0.0 ? result : vec2(plain, 0.0);
+    uint doubled = floatBitsToUint(result.x) + floatBitsToUint(result.x);
+    return doubled - 1 < 2 * FLOAT_INFINITE ? result : vec2(plain, 0.0);
 }
 
 // The device's divide and inverse square root may be off by 2.5 ULP. So these two first correct the
@@ -77,23 +108,27 @@ vec2 orPlainPair(vec2 result, float plain)
 
 vec2 pairQuotient(vec2 a, vec2 b)
 {
-    float reciprocal = 1.0 / b.x, plain = a.x * reciprocal;
-    float rough = upperHalf(plain), b1 = upperHalf(b.x);
-    float roughOvershoot = fma(rough, b.x - b1, fma(rough, b1, -a.x)) + fma(-plain, b.y, a.y);
-    float guess = rough - roughOvershoot * reciprocal;
-    return orPlainPair(renormalize(guess, overshoot(guess, b, a) * reciprocal), plain);
+    precise float reciprocal = 1.0 / b.x, plain = a.x * reciprocal;
+    float rough = FUSED ? plain : halves(plain).x;
+    vec2 divisor = halves(b.x);
+    float heads = FUSED ? fma(rough, b.x, -a.x) : fma(rough, divisor.y, fma(rough, divisor.x, -a.x));
+    precise float first = heads + fma(-plain, b.y, a.y);
+    float guess = fma(-first, reciprocal, rough);
+    precise float second = overshoot(exactProduct(guess, b.x), guess, b.x, a.x) + fma(-guess, b.y, a.y);
+    precise float excess = second * reciprocal;
+    return orPlainPair(renormalize(guess, excess), plain);
 }
 
 float rootOvershoot(float guess, vec2 a)
 {
-    vec2 square = exactProduct(guess, guess);
-    return ((square.x - a.x) - square.y) + a.y;
+    precise float result = overshoot(exactSquare(guess), guess, guess, a.x) + a.y;
+    return result;
 }
 
 vec2 pairRoot(vec2 a)
 {
-    float reciprocal = inversesqrt(a.x), slope = 0.5 * reciprocal, rough = a.x * reciprocal;
-    float guess = rough - rootOvershoot(rough, a) * slope;
-    float plain = a.x == 0.0 || reciprocal == 0.0 ? a.x : rough;
-    return orPlainPair(renormalize(guess, rootOvershoot(guess, a) * slope), plain);
+    precise float reciprocal = inversesqrt(a.x), slope = 0.5 * reciprocal, rough = a.x * reciprocal;
+    float guess = fma(-rootOvershoot(rough, a), slope, rough);
+    precise float excess = rootOvershoot(guess, a) * slope;
+    return orPlainPair(renormalize(guess, excess), a.x == 0.0 || reciprocal == 0.0 ? a.x : rough);
 }

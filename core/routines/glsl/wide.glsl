@@ -1,5 +1,7 @@
 // Unsigned 64-bit integers as two words, the low one first. Shift counts are below 64.
 
+#include "traits.glsl"
+
 const uint TOP_BIT = 0x80000000u;
 
 uvec2 add(uvec2 a, uvec2 b)
@@ -12,6 +14,13 @@ uvec2 add(uvec2 a, uvec2 b)
 uvec2 add(uvec2 a, uint b)
 {
     return add(a, uvec2(b, 0));
+}
+
+// The same for a `b` that is 0 or 1.
+uvec2 increment(uvec2 a, bool b)
+{
+    uvec2 next = uvec2(a.x + 1, a.x + 1 == 0 ? a.y + 1 : a.y);
+    return NARROW_WORDS ? (b ? next : a) : add(a, uint(b));
 }
 
 uvec2 subtract(uvec2 a, uvec2 b)
@@ -40,14 +49,6 @@ uvec4 multiplyFull(uvec2 a, uvec2 b)
     uvec2 first = add(multiply(a.x, b.y), low.y);
     uvec2 second = add(multiply(a.y, b.x), first.x);
     return uvec4(low.x, second.x, add(add(multiply(a.y, b.y), first.y), second.y));
-}
-
-// The same if a.y is below 2^31. Its carries then need not wait for each other.
-uvec4 multiplyShort(uvec2 a, uvec2 b)
-{
-    uvec2 low = multiply(a.x, b.x), first = multiply(a.x, b.y), second = multiply(a.y, b.x);
-    uvec2 middle = add(add(second, first.x), low.y);
-    return uvec4(low.x, middle.x, add(add(multiply(a.y, b.y), first.y), middle.y));
 }
 
 bool isZero(uvec2 a)
@@ -96,20 +97,44 @@ uvec2 shiftRight(uvec2 a, uint count)
     return count < 32 ? shifted : uvec2(shifted.y, 0);
 }
 
-// Sets the lowest bit if any bit that was shifted out was set, which is all that rounding needs.
-uvec2 shiftRightSticky(uvec2 a, uint count)
+// What a shift to the right keeps; the 32 bits below those; and a word that is 0 if the rest are.
+struct Shifted {
+    uvec2 kept;
+    uint rest, lost;
+};
+
+// The shift is by count + 1, so the bit that decides a rounding is always in `rest`. Of the count,
+// only the remainder by 32 is read: `isFar` adds a word.
+Shifted shiftPast(uvec2 a, uint count, bool isFar)
 {
-    uint bits = count & 31;
-    uint lost = count < 32 ? 0 : a.x;
-    a = count < 32 ? a : uvec2(a.y, 0);
-    lost |= spillRight(a.x, bits);
-    return shiftRight(a, bits) | uvec2(min(lost, 1), 0);
+    uint bits = count & 31, lost = isFar ? a.x : 0;
+    a = isFar ? uvec2(a.y, 0) : a;
+    uvec2 low = uvec2(a.x << (~count & 31), a.x >> 1 >> bits);
+    uvec2 high = uvec2(a.y << (~count & 31), a.y >> 1 >> bits);
+    if (WIDE_PRODUCTS) {
+        low = multiply(a.x, TOP_BIT >> bits);
+        high = multiply(a.y, TOP_BIT >> bits);
+    }
+    return Shifted(uvec2(low.y | high.x, high.y), low.x, lost);
 }
 
-// 32 for 0.
+// Sets the lowest bit if any bit that was shifted out was set, which is all that rounding needs.
+uvec2 stickily(Shifted a)
+{
+    return a.kept | uvec2(min(a.rest | a.lost, 1), 0);
+}
+
+// Below 32, or for 0 a number that is negative as an int.
 uint leadingZeros(uint word)
 {
-    return 31 - uint(findMSB(word));
+    return NARROW_WORDS ? uint(findLSB(bitfieldReverse(word))) : uint(findMSB(word)) ^ 31;
+}
+
+// A shift by the remainder of `count` by 32. One wide product does the work of three shifts.
+uvec2 shiftWithinWord(uvec2 a, uint count)
+{
+    uvec2 shifted = uvec2(a.x << (count & 31), a.y << (count & 31) | a.x >> 1 >> (~count & 31));
+    return WIDE_PRODUCTS ? multiplyLow(a, uvec2(1u << (count & 31), 0)) : shifted;
 }
 
 // 64 for 0.

@@ -1,0 +1,167 @@
+// Correctly rounded products, quotients, square roots and scaling. A NaN comes out as QUIET_NAN.
+
+// The upper half of a product of two significands, and a word that is 0 if the lower half is.
+struct Product {
+    uvec2 high;
+    uint sticky;
+};
+
+// Of 9, 14, 14 and 16 bits, the lowest first.
+uvec4 digitsOf(uvec2 significand)
+{
+    return uvec4(significand.x >> 6 & 0x3fff, significand.x >> 20 | (significand.y << 12 & 0x3000),
+                 significand.y >> 2 & 0x3fff, significand.y >> 16);
+}
+
+// The same for normalParts(x).
+uvec4 normalDigitsOf(uvec2 x)
+{
+    return uvec4(x.x << 5 & 0x3fe0, x.x >> 9 & 0x3fff, x.x >> 23 | (x.y << 9 & 0x3e00),
+                 (x.y >> 5 & 0x7fff) | 0x8000);
+}
+
+// For a device that multiplies 16 or 24 bits at a time. No column of such digits overflows a word.
+Product narrowProduct(uvec4 x, uvec4 y)
+{
+    uint c0 = x.x * y.x;
+    uint c1 = x.x * y.y + (x.y * y.x + (c0 >> 14));
+    uint c2 = x.x * y.z + (x.y * y.y + (x.z * y.x + (c1 >> 14)));
+    uint c3 = x.x * y.w + (x.y * y.z + (x.z * y.y + (x.w * y.x + (c2 >> 14))));
+    uint c4 = x.y * y.w + (x.z * y.z + (x.w * y.y + (c3 >> 14)));
+    uint c5 = x.z * y.w + (x.w * y.z + (c4 >> 14));
+    uint c6 = x.w * y.w + (c5 >> 14);
+    return Product(uvec2(c5 << 18 | (c4 & 0x3fff) << 4, c6), (c0 | c1 | c2 | c3) & 0x3fff);
+}
+
+Rounded product(Parts a, Parts b, uvec4 digitsOfA, uvec4 digitsOfB)
+{
+    uvec4 wide = multiplyFull(a.significand, b.significand);
+    Product p = Product(wide.zw, wide.x | wide.y);
+    if (NARROW_WORDS)
+        p = narrowProduct(digitsOfA, digitsOfB);
+    int excess = WIDE_PRODUCTS ? (p.high.y < TOP_BIT ? 9 : 10) : int(p.high.y >> 31) + 9;
+    int exponent = a.exponent + b.exponent + (BIAS - 9 - 2 * PARTS_BIAS);
+    return roundedInClass(p.high, excess, p.sticky, exponent, a.sign ^ b.sign);
+}
+
+Rounded product(Parts a, Parts b)
+{
+    return product(a, b, digitsOf(a.significand), digitsOf(b.significand));
+}
+
+// Makes a result infinite or NaN if the magnitude `x` is.
+uvec2 bitsOf(Rounded result, uvec2 x)
+{
+    result.overflows = !FINITE && (x.y >= INFINITE ? 2046 : result.exponentBelow) > 2045;
+    result.isNaN = !FINITE && x.y > (x.x == 0 ? INFINITE : INFINITE - 1);
+    return bitsOf(result);
+}
+
+// If the larger factor is subnormal too, the product rounds to 0 whatever its significand is.
+uvec2 product(uvec2 a, uvec2 b)
+{
+    Ordered by = orderByHighWord(a, b);
+    Parts small = finiteParts(by.small);
+    Rounded result =
+        product(normalParts(by.large), small, normalDigitsOf(by.large), digitsOf(small.significand));
+    result.sign = a.y ^ b.y;
+    // A NaN may differ from an infinity only in its low word, and a zero makes one a NaN.
+    uint low = by.small.y == by.large.y ? a.x | b.x : by.large.x;
+    bool isZero = (significandOf(by.small).y == 0 ? by.small.x : significandOf(by.small).y) == 0;
+    return bitsOf(result, uvec2(isZero ? 1 : low, by.large.y));
+}
+
+uvec2 square(uvec2 x)
+{
+    return bitsOf(product(normalParts(x), normalParts(x), normalDigitsOf(x), normalDigitsOf(x)),
+                  magnitude(x));
+}
+
+uvec2 productWithZero(uvec2 x, uvec2 zero)
+{
+    return uvec2(0, FINITE || isFinite(x) ? (x.y ^ zero.y) & SIGN : QUIET_NAN);
+}
+
+// x * 2^power. If that is a step down, a subnormal `x` need not have been normalized.
+Rounded scaled(Parts x, int power, uint sign)
+{
+    return roundedInClass(x.significand, 10, 0, x.exponent + power + (BIAS - 10 - PARTS_BIAS), sign);
+}
+
+// Division and square root guess their digits with floats, and keep the remainder in integers.
+// Vulkan lets the float operations of a guess be off by under 6 ULP together. This factor takes
+// 8 ULP off, so a guess is never too large, and is short by less than 2^-19 of itself, plus 1.
+const float UNDERESTIMATE = 1.0 - 1.0 / float(1 << 20);
+
+// The class that the reciprocal has, or else the negated exponent.
+int reciprocalExponent(int exponent)
+{
+    int special = exponent == OF_ZERO ? OF_INFINITY : exponent == OF_NAN ? OF_NAN : OF_ZERO;
+    return !FINITE && uint(exponent + 4096) >= 8192 ? special : -exponent;
+}
+
+Rounded quotient(Parts a, Parts b)
+{
+    uvec2 remainder = shiftRight(a.significand, 2), divisor = shiftRight(b.significand, 2);
+    float reciprocal = UNDERESTIMATE * float(1 << 18) / float(int(divisor.y));
+
+    // The remainder stays below twice the divisor, so its low 64 bits are all of it.
+    uvec2 digits = uvec2(0);
+    for (int i = 0; i < 3; i++) {
+        uint digit = uint(int(float(int(remainder.y)) * reciprocal));
+        remainder = subtract(shiftLeft(remainder, 18), multiplyLow(divisor, uvec2(digit, 0)));
+        digits = add(shiftLeft(digits, 18), digit);
+    }
+    uvec2 reduced = subtract(remainder, divisor);
+    bool wasShort = reduced.y < TOP_BIT;
+    digits = increment(digits, wasShort);
+    uint sticky = wasShort ? reduced.x | reduced.y : remainder.x | remainder.y;
+    // A divisor of 0 has left any digits at all.
+    return roundedInClass(digits, int(digits.y >> 22 & 1), sticky,
+                          a.exponent + reciprocalExponent(b.exponent) + (BIAS - 1), a.sign ^ b.sign);
+}
+
+// radicand - root^2, of which only the low 64 bits are needed.
+uvec2 shortfall(uvec2 radicand, uvec2 root)
+{
+    return subtract(radicand, multiplyLow(root, root));
+}
+
+// The root's significand, with 52 bits after the point. It is below 2^53.
+uvec2 significandOfRoot(Parts x)
+{
+    // From 1 to 4, with 52 bits after the point.
+    uvec2 radicand = shiftRight(x.significand, uint(x.exponent) & 1 | 10);
+    float estimate = float(int(shiftRight(radicand, 24).x));
+    float reciprocal = inversesqrt(estimate) * UNDERESTIMATE; // 2^-14 / root
+
+    // The root with 19, 36 and then 53 bits after the point, short by less than 3, 3 and 2.
+    uint first = uint(int(estimate * reciprocal * 32.0));
+    uvec2 rest = shortfall(radicand, uvec2(first << 7, 0));
+    uint second = uint(int(float(int(shiftRight(rest, 7).x)) * (reciprocal * 16.0)));
+    uvec2 root = add(shiftLeft(uvec2(first, 0), 17), second);
+    rest = shortfall(shiftLeft(radicand, 20), root);
+    uint third = uint(int(float(int(shiftRight(rest, 10).x)) * (reciprocal * 16.0)));
+    root = add(shiftLeft(root, 17), third);
+
+    // A root is never halfway between two doubles: see on which side of that point it lies.
+    bool up = shortfall(shiftLeft(radicand, 54), root | uvec2(1, 0)).y < TOP_BIT;
+    return increment(shiftRight(root, 1), up);
+}
+
+Parts partsOfRoot(Parts x)
+{
+    int exponent = x.exponent + PARTS_BIAS >> 1;
+    if (!FINITE)
+        exponent = x.sign >= SIGN ? OF_NAN : x.exponent >= OF_NAN ? x.exponent : exponent;
+    return Parts(shiftLeft(significandOfRoot(x), 11), x.exponent == OF_ZERO ? OF_ZERO : exponent,
+                 x.sign);
+}
+
+uvec2 squareRoot(Parts x)
+{
+    uvec2 result = pack(significandOfRoot(x), uint(x.exponent + 2 * BIAS - PARTS_BIAS - 2) >> 1);
+    if (!FINITE && (x.sign >= SIGN || x.exponent >= OF_NAN))
+        result = uvec2(0, x.sign < SIGN && x.exponent == OF_INFINITY ? INFINITE : QUIET_NAN);
+    return x.exponent == OF_ZERO ? uvec2(0, x.sign & SIGN) : result;
+}
