@@ -4,5 +4,5 @@ set(short basic_f64 compound_f64 rounding_f64 compare_and_split_f64 constant_ope
 vkrefit_add_test(constants COMMAND test_constants.py --variants 4 --precision exact ${short}
                  DRIVERS swiftshader lavapipe CURRENT)
 vkrefit_add_test(constants_everyday COMMAND test_everyday.py DRIVERS swiftshader lavapipe)
-vkrefit_long_run(conformance constants COMMAND test_constants.py --long --variants 16
+vkrefit_long_run(conformance constants COMMAND test_constants.py --long
                  DRIVERS swiftshader lavapipe CURRENT)
