@@ -287,12 +287,19 @@ static bool keeps_note(const vkrl_layout *layout, vkrl_note note)
     }
 }
 
+static bool holds_structs(const vkrl_context *c, const vkrl_layout *layout)
+{
+    for (const vkrl_member *m = layout->members; m < layout->members + layout->count; m++)
+        if (vkr_op(c->source, vkrl_innermost_type(c, m->layout->source)) == SpvOpTypeStruct)
+            return true;
+    return false;
+}
+
 static void annotate_struct(vkrl_context *c, const vkrl_layout *layout, vkr_id type)
 {
-    /* A block's struct, as a value, would be a namesake of the shader's own local one. SPIRV-Cross
-     * takes such structs for one, though it tells their members apart. */
-    bool is_nameless = !vkrl_is_explicit(layout->form) &&
-                       vkr_find_decoration(c->source, layout->source, 0, SpvDecorationOffset);
+    /* SPIRV-Cross takes local structs of one name for one type, even where it tells the structs
+     * within them apart. */
+    bool is_nameless = !vkrl_is_explicit(layout->form) && holds_structs(c, layout);
     VKR_EACH_NOTE (id, c->source, layout->source) {
         vkrl_note note = vkrl_read_note(c, id);
         if (note.member >= layout->count) {

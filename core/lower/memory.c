@@ -129,6 +129,18 @@ static void follow_indices(vkrl_context *c, vkrl_place *place, vkr_id id, uint32
         vkrl_enter_plain(c, place, pointee_type(c, id));
 }
 
+/* SPIRV-Cross may pack a plain array for the sake of its wide neighbours, and then cannot copy it
+ * whole. With a place, it moves element by element. */
+static bool is_short_array_in_buffer(const vkrl_context *c, const vkrl_place *place)
+{
+    enum {
+        MAX_LEAVES = 64
+    };
+    return vkr_op(c->source, place->layout->source) == SpvOpTypeArray && !place->untyped_base &&
+           place->layout->leaves <= MAX_LEAVES && !c->chains_escape &&
+           vkrl_is_explicit(vkrl_form_of_storage(c, place->storage));
+}
+
 /* Emits what can be a real pointer, so that a place which outlives its instruction has no path. */
 static void finish_chain(vkrl_context *c, vkr_id id, vkrl_place *place, uint32_t op)
 {
@@ -146,7 +158,7 @@ static void finish_chain(vkrl_context *c, vkr_id id, vkrl_place *place, uint32_t
         c->entries[id].output = place->base;
         place->path = NULL;
         place->untyped_base = place->untyped_base ? place->held->type : 0;
-        if (place->layout->kind == VKRL_PLAIN)
+        if (place->layout->kind == VKRL_PLAIN && !is_short_array_in_buffer(c, place))
             return;
     }
     vkrl_set_place(c, id, place);

@@ -253,7 +253,7 @@ void vkrl_set_from(vkrl_context *c, vkr_id id, const vkrl_place *place)
     const vkrl_layout *layout = vkrl_value_layout(c, id);
     if (layout->kind != place->layout->kind || layout->cells != place->layout->cells)
         vkrl_invalid(c, "the result has the wrong type");
-    if (layout->kind == VKRL_PLAIN && place->home == VKRL_IN_EITHER)
+    if (layout->kind == VKRL_PLAIN && (place->home == VKRL_IN_EITHER || is_in_buffer(c, place)))
         vkrl_set_plain(c, id, to_local(c, place, layout));
     else if (layout->kind == VKRL_PLAIN)
         vkrl_set_plain(c, id, as_type(c, vkrl_read(c, place), layout->type));
