@@ -6,12 +6,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/time.h>
 
 #include "graphics.h"
 
 enum {
     MAX_SETS = 4,
     MAX_BINDINGS = 64,
+    MAX_SECONDS = 60, /* of CPU time, for one pipeline */
 };
 
 static const char *next_word(void)
@@ -130,6 +132,7 @@ int main(int argc, char **argv)
     });
     char *line = NULL;
     for (size_t size = 0; getline(&line, &size, stdin) > 0;) {
+        setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = MAX_SECONDS}, NULL);
         create(device, line);
         fputs("created\n", stderr);
     }

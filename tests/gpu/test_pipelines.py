@@ -5,6 +5,7 @@ import json
 import re
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import shader_sets
@@ -18,9 +19,11 @@ DESCRIPTOR_TYPES = {
     "uniform_texel_buffer": 4, "storage_texel_buffer": 5, "uniform_buffer": 6, "storage_buffer": 7,
     "input_attachment": 10, "acceleration_structure": 1000150000}
 RUNTIME_ARRAY_LENGTH = 4
+HUGE = 1 << 17  # the M1's compiler never finishes a shader that copies this much to a variable
+MAX_OUTPUT = 1 << 22  # a compiler may print without end
 CREATED = "created"
 SHADER_RULE = re.compile(r"VUID-(VkShaderModuleCreateInfo|VkPipelineShaderStageCreateInfo|"
-                         r"RuntimeSpirv|StandaloneSpirv)-[\w-]+")
+                         r"RuntimeSpirv|StandaloneSpirv|WorkgroupSize)-[\w-]+")
 
 
 def requests_for(path, counts):
@@ -30,6 +33,9 @@ def requests_for(path, counts):
         counts["skipped, as vkrefit cannot read them"] += 1
         return
     module = json.loads(done.stdout)
+    if any(each["size"] >= HUGE for each in module["types"] if each["kind"] == "array"):
+        counts[f"skipped, as they have an array of {HUGE} bytes or more"] += 1
+        return
     bindings = {(each["set"], each["binding"]): (DESCRIPTOR_TYPES[each["descriptor_type"]],
                                                  each["count"] or RUNTIME_ARRAY_LENGTH)
                 for each in module["descriptor_bindings"] if each["used"]}
@@ -43,11 +49,17 @@ def requests_for(path, counts):
 
 def create(requests, validation, settings):
     """How many were created, and what was said about the next, or None."""
-    done = subprocess.run(["launch", "create-pipelines", validation, settings], errors="replace",
-                          input="".join(requests), stdout=subprocess.DEVNULL,
-                          stderr=subprocess.PIPE, timeout=120 + 10 * len(requests))
-    *created, rest = done.stderr.split(CREATED + "\n")
-    return len(created), f"status {done.returncode}\n{rest}" if done.returncode else None
+    with tempfile.TemporaryFile() as lines:
+        lines.write("".join(requests).encode())
+        lines.seek(0)
+        with subprocess.Popen(["launch", "create-pipelines", validation, settings], stdin=lines,
+                              stderr=subprocess.PIPE) as process:
+            said = process.stderr.read(MAX_OUTPUT)
+            if len(said) == MAX_OUTPUT:
+                process.kill()
+    status = process.returncode
+    *created, rest = said.decode(errors="replace").split(CREATED + "\n")
+    return len(created), f"status {status}\n{rest[:4000]}" if status else None
 
 
 def check(requests, settings, counts):
@@ -62,6 +74,8 @@ def check(requests, settings, counts):
         _, objection = create([request], "above", settings)
         if rule := SHADER_RULE.search(objection or ""):
             counts[f"skipped, as the input breaks {rule[0]}"] += 1
+            if "/program-" in request:
+                print(f"{request.split()[0]}: {objection}")
         else:
             counts["FAILED"] += 1
             print(f"{request.split()[0]} with {settings}: {failure}")

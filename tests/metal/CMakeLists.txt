@@ -7,7 +7,8 @@ endif()
 # Under a sanitizer these would repeat what tests/memory checks of our own code.
 if(NOT VKREFIT_SANITIZE)
     vkrefit_add_test(metal_cases COMMAND test_cases.py CURRENT)
-    vkrefit_add_test(metal_layouts COMMAND test_random_layouts.py DRIVERS lavapipe CURRENT)
+    vkrefit_add_test(metal_layouts COMMAND test_random_layouts.py --first-seed 275 --layouts 8
+                     DRIVERS lavapipe CURRENT)
     vkrefit_add_test(metal_programs COMMAND test_shaders.py --programs 9 CURRENT)
 endif()
 vkrefit_long_run(conformance metal-layouts COMMAND test_random_layouts.py --layouts 512

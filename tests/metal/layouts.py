@@ -5,7 +5,7 @@ from collections import defaultdict
 (OP_NAME, OP_INT, OP_FLOAT, OP_VECTOR, OP_MATRIX, OP_ARRAY, OP_RUNTIME_ARRAY, OP_STRUCT, OP_POINTER,
  OP_CONSTANT, OP_SPEC_CONSTANT, OP_VARIABLE, OP_DECORATE,
  OP_MEMBER_DECORATE) = 5, 21, 22, 23, 24, 28, 29, 30, 32, 43, 50, 59, 71, 72
-OP_ENTRY_POINT = 15
+OP_ENTRY_POINT, OP_CAPABILITY = 15, 17
 BLOCK, BUFFER_BLOCK, ROW_MAJOR, ARRAY_STRIDE, MATRIX_STRIDE, BINDING, SET, OFFSET = (
     2, 3, 4, 6, 7, 33, 34, 35)
 BUFFER_STORAGE = {2, 9, 12}  # Uniform, PushConstant, StorageBuffer
@@ -35,6 +35,9 @@ class Module:
 
     def has_wide_types(self):
         return any(op in (OP_INT, OP_FLOAT) and rest[0] == 64 for op, *rest in self.types.values())
+
+    def capabilities(self):
+        return {operands[0] for op, operands in self.instructions if op == OP_CAPABILITY}
 
     def stages(self):
         return {operands[0] for op, operands in self.instructions if op == OP_ENTRY_POINT}

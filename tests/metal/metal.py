@@ -77,6 +77,7 @@ def translate(shader, *options):
 
 def as_cpp(shader, index):
     text = re.sub(r"^#include .*|\[\[threadgroup\(\d+\)\]\]", "", shader.source, flags=re.M)
+    text = re.sub(r"\[\[function_constant\(\d+\)\]\]", "= {}", text)
     text = OVERLOAD.sub(lambda found: "\n" * found[0].count("\n"), text)
     text = CONSTRUCTOR.sub(r"make<\1>(", text).replace("vec<bool, ", "bool_vec<")
     return f'namespace shader{index} {{\n#line 1 "{shader.name}"\n{text}{shader.assertions}}}\n'

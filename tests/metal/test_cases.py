@@ -29,6 +29,16 @@ COMPUTE = {
             other.next.m = node.m;
         }""",
 
+    "a plain array in a struct that doubles make packed": """
+        struct Odd { double d; uvec2 pairs[3]; float f; };
+        layout(binding = 0, scalar) buffer Data { Odd odd; float behind; };
+        void main()
+        {
+            uvec2 pairs[3] = odd.pairs;
+            pairs[int(behind)].x = 1;
+            odd.pairs = pairs;
+        }""",
+
     "descriptor arrays": """
         layout(binding = 0) buffer Data { dvec3 v[2]; dmat3 m; } data[2];
         void main() { data[gl_WorkGroupID.x].v = data[1].v; data[0].m = data[1].m; }""",

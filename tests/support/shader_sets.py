@@ -5,6 +5,7 @@ import os
 import sys
 import tempfile
 from pathlib import Path
+from typing import Optional
 
 from testbed import BUILD_DIR, call
 
@@ -26,6 +27,13 @@ def generated_programs(count: int) -> list[Path]:
     for seed, path in enumerate(paths):
         path.write_bytes(generate(seed).code)
     return paths
+
+
+def float_twin(seed: int) -> Optional[bytes]:
+    """Of a program that generated_programs has made."""
+    case = importlib.import_module("generator").generate(seed)
+    twin = importlib.import_module("generator.twin").twin(case)
+    return twin.code if twin else None
 
 
 def built_shaders() -> list[Path]:
