@@ -68,12 +68,10 @@ def shaders(family, long, constants=None):
         return {each.name: each for each in family.shaders(long)}
 
 
-def code(shader, optimized=False, built_in="LocalInvocationId"):
+def code(shader, precise, built_in="LocalInvocationId"):
     text = shader.assembly(shader.rows).replace("LocalInvocationId", built_in)
     made = assemble(text, f"spv{shader.version}")
-    # Without the decoration spirv-opt would reorder and fuse, as Vulkan allows.
-    made = spirv.without_contraction(made, (64,)) if optimized else made
-    return spirv.optimized(made, ["-O"], validate=False) if optimized else made
+    return spirv.without_contraction(made, (64,)) if precise else made
 
 
 def outputs(device, module, of_shaders, spec=None):
@@ -92,7 +90,8 @@ def is_same(got, wanted, scalar, precision):
     # In f32 the driver folds our floats as it does any others. The host's bound still holds for
     # what it makes of them, but they cannot have more bits than a float.
     is_drivers = precision == "f32" and (math.isnan(x) or rounded(x, 32) == x)
-    return is_drivers or math.isnan(x) and math.isnan(y)
+    # Only exact promises the sign of a zero, and no precision says which NaN comes out.
+    return is_drivers or x == y or math.isnan(x) and math.isnan(y)
 
 
 def differences(shader, variant, output, at_run_time, precision):
@@ -111,7 +110,10 @@ def differences(shader, variant, output, at_run_time, precision):
 
 
 def judge(devices, precision, variant, shader, at_run_time):
-    module = code(shader, variant.optimized)
+    # Without NoContraction spirv-opt would reorder and fuse, as Vulkan allows.
+    module = code(shader, precise=variant.optimized)
+    if variant.optimized:
+        module = spirv.optimized(module, ["-O"], validate=False)
     try:
         output, = outputs(devices.layered, module, [shader], shader.specialization)
     except AssertionError as error:
@@ -126,13 +128,22 @@ def judge(devices, precision, variant, shader, at_run_time):
     return FAILED if problems else PASS, problems
 
 
+def from_buffers(device, plain, made):
+    """The output of each variant when no operand is constant."""
+    results = {}
+    for optimized in {variant.optimized for variant in made}:
+        alike = [variant for variant in made if variant.optimized == optimized]
+        module = code(plain, precise=optimized, built_in="GlobalInvocationId")
+        results.update(zip(alike, outputs(device, module, [made[each] for each in alike])))
+    return results
+
+
 def check(devices, precision, plain, made):
     """`made` has the same shader in each variant. Gives a verdict on each."""
-    baselines = [None] * len(made)
-    if precision != "exact":  # there the host's results leave no freedom
-        baselines = outputs(devices.layered, code(plain, built_in="GlobalInvocationId"),
-                            list(made.values()))
-    for (variant, shader), at_run_time in zip(made.items(), baselines):
+    # In exact, the host's results leave no freedom.
+    baselines = {} if precision == "exact" else from_buffers(devices.layered, plain, made)
+    for variant, shader in made.items():
+        at_run_time = baselines.get(variant)
         verdict, problems = judge(devices, precision, variant, shader, at_run_time)
         if problems:
             print(f"{verdict} {shader.name}, {precision}, {variant}:", *problems[:6], sep="\n    ")
