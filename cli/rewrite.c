@@ -1,3 +1,4 @@
+#include "atomic_options.h"
 #include "attributes.h"
 #include "cli.h"
 #include "inputs.h"
@@ -31,6 +32,12 @@ static const char help[] =
     "                              compiles less: auto (default), always or never\n"
     "      --table-address ADDRESS the device address of a compacted module's table\n"
     "      --table FILE            write the table that belongs at that address here\n"
+    "      --atomics64 WHEN        emulate 64-bit atomics of emulated types where that cannot\n"
+    "                              hang (auto, the default), all that the target lacks (on), or "
+    "off\n"
+    "      --device-atomics KIND   a 64-bit atomic that the device has, in place of the target's:\n"
+    "                              none, buffer-int64, shared-int64, buffer-float64-add...\n"
+    "      --lock-address ADDRESS  the device address of a zeroed word for atomics to lock\n"
     "      --double-attribute LOCATION:COMPONENTS[:SECOND_LOCATION]\n"
     "                              convert a vertex attribute of doubles that is read as floats\n"
     "      --audit-address ADDRESS count values outside the precision's range there\n"
@@ -62,6 +69,9 @@ enum {
     OPTION_AUDIT_ADDRESS,
     OPTION_TABLE,
     OPTION_DOUBLE_ATTRIBUTE,
+    OPTION_ATOMICS64,
+    OPTION_DEVICE_ATOMICS,
+    OPTION_LOCK_ADDRESS,
     OPTION_STATS,
     OPTION_TRACE,
     OPTION_FLAG = 1 << 16, /* with a vkrefit_rewrite_flag in the low bits */
@@ -87,6 +97,9 @@ static const struct option options[] = {
     {"audit-address", required_argument, NULL, OPTION_AUDIT_ADDRESS},
     {"table", required_argument, NULL, OPTION_TABLE},
     {"double-attribute", required_argument, NULL, OPTION_DOUBLE_ATTRIBUTE},
+    {"atomics64", required_argument, NULL, OPTION_ATOMICS64},
+    {"device-atomics", required_argument, NULL, OPTION_DEVICE_ATOMICS},
+    {"lock-address", required_argument, NULL, OPTION_LOCK_ADDRESS},
     {"verify", no_argument, NULL, OPTION_FLAG | VKREFIT_REWRITE_VERIFY},
     {"trace", required_argument, NULL, OPTION_TRACE},
     {"stats", no_argument, NULL, OPTION_STATS},
@@ -120,6 +133,7 @@ typedef struct job {
     const char *output, *out_dir, *trace_dir;
     input_list inputs;
     table_place table;
+    atomic_options atomics;
     bool stats;
     sizes total;
 } job;
@@ -171,6 +185,15 @@ static void read_options(job *work, int argc, char **argv)
         case OPTION_DOUBLE_ATTRIBUTE:
             add_double_attribute(&work->params, argv[0], optarg);
             break;
+        case OPTION_ATOMICS64:
+            work->params.atomics64 = parse_atomics64(argv[0], optarg);
+            break;
+        case OPTION_DEVICE_ATOMICS:
+            add_device_atomic(&work->atomics, argv[0], optarg);
+            break;
+        case OPTION_LOCK_ADDRESS:
+            work->atomics.lock_address = parse_address(argv[0], "--lock-address", optarg);
+            break;
         case OPTION_TRACE:
             work->trace_dir = optarg;
             break;
@@ -187,6 +210,7 @@ static void read_options(job *work, int argc, char **argv)
     }
     work->params.entry_point = work->chosen.entry_point;
     work->params.stages = work->chosen.stages;
+    apply_atomic_options(&work->atomics, &work->params);
 }
 
 static void check_usage(const job *work, const char *command, size_t input_count)

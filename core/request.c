@@ -47,9 +47,10 @@ void vkr_read_request(vkr_arena *arena, const vkrefit_rewrite_params *given, vkr
     vkr_read_params(arena, &request->params, sizeof request->params, given);
     if (params->flags >= 2 * LAST_FLAG || (unsigned)params->fp64 > VKREFIT_FP64_F32 ||
         (unsigned)params->int64 > VKREFIT_INT64_EXACT ||
-        (unsigned)params->compact > VKREFIT_COMPACT_NEVER)
+        (unsigned)params->compact > VKREFIT_COMPACT_NEVER ||
+        (unsigned)params->atomics64 > VKREFIT_ATOMICS64_OFF)
         vkr_fail(arena, VKREFIT_ERROR_INVALID_ARGUMENT, 0,
-                 "flags, fp64, int64 or compact has an unknown value");
+                 "flags, fp64, int64, compact or atomics64 has an unknown value");
     check_attributes(arena, params);
     if (params->audit_address % sizeof(uint32_t))
         vkr_fail(arena, VKREFIT_ERROR_INVALID_ARGUMENT, 0, "audit_address is no multiple of 4");
@@ -61,6 +62,10 @@ void vkr_read_request(vkr_arena *arena, const vkrefit_rewrite_params *given, vkr
     if (params->table_memory)
         vkr_read_params(arena, &request->table_memory, sizeof request->table_memory,
                         params->table_memory);
+    request->lock_memory = (vkrefit_lock_memory){0};
+    if (params->lock_memory)
+        vkr_read_params(arena, &request->lock_memory, sizeof request->lock_memory,
+                        params->lock_memory);
     request->unwanted = (params->fp64 != VKREFIT_FP64_KEEP ? VKREFIT_FEATURE_FLOAT64 : 0u) |
                         (params->int64 != VKREFIT_INT64_KEEP ? VKREFIT_FEATURE_INT64 : 0u);
 }

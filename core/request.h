@@ -9,6 +9,7 @@ typedef struct vkr_request {
     vkrefit_target target;             /* with the bits that the flags add */
     vkrefit_observer observer;         /* all zero if there is none */
     vkrefit_table_memory table_memory; /* likewise */
+    vkrefit_lock_memory lock_memory;   /* likewise */
     uint32_t unwanted;                 /* the vkrefit_feature bits of the types to lower */
 } vkr_request;
 

@@ -1,6 +1,7 @@
 /* The stages of a rewrite, and the public functions that run them. */
 #include "audit/audit.h"
 #include "compaction.h"
+#include "lower/atomics.h"
 #include "lower/lower.h"
 #include "output.h"
 #include "passes/optimize.h"
@@ -22,7 +23,7 @@ static void optimize(vkr_rewrite *rewrite, vkr_ir *source, vkr_ir *out)
         .keep_specs = source || !optimizes || vkr_asks_for(request, VKREFIT_REWRITE_KEEP_SPECS),
         .is_last_specialization = vkr_asks_for(request, VKREFIT_REWRITE_LAST_SPECIALIZATION),
         .fold = optimizes,
-        .prune = optimizes || (rewrite->features & request->unwanted),
+        .prune = optimizes || source || (rewrite->features & request->unwanted),
         .strip = vkr_asks_for(request, VKREFIT_REWRITE_STRIP),
         .consumes = source || rewrite->code,
         .no_new_unrolling = (request->target.weaknesses & VKREFIT_BAD_AT_UNROLLING) != 0,
@@ -51,6 +52,18 @@ static void specialize_calls(vkr_rewrite *rewrite, vkr_ir *source, vkr_ir *out)
 static void promote(vkr_rewrite *rewrite, vkr_ir *source, vkr_ir *out)
 {
     vkr_promote_locals(source, out, rewrite->request->unwanted | VKREFIT_FEATURE_FLOAT64);
+}
+
+static vkr_atomics_options atomics_options(const vkr_request *request)
+{
+    return (vkr_atomics_options){request->params.atomics64, request->unwanted, &request->target,
+                                 &request->lock_memory};
+}
+
+static void emulate_atomics(vkr_rewrite *rewrite, vkr_ir *source, vkr_ir *out)
+{
+    const vkr_atomics_options options = atomics_options(rewrite->request);
+    rewrite->lock_address = vkr_emulate_atomics(source, out, &options);
 }
 
 static void thaw(vkr_rewrite *rewrite, vkr_ir *source, vkr_ir *out)
@@ -113,6 +126,7 @@ static const vkr_stage converting_attributes = {"attributes", convert_attributes
 static const vkr_stage specializing_calls = {"calls", specialize_calls, .edits_clone = true};
 static const vkr_stage promoting = {"promote", promote, .edits_clone = true};
 static const vkr_stage folding = {"fold", optimize, .edits_clone = false};
+static const vkr_stage emulating_atomics = {"atomics", emulate_atomics, .edits_clone = true};
 static const vkr_stage thawing = {"thaw", thaw, .edits_clone = true,
                                   .leaves = VKR_WIDE_CONSTANTS_ARE_FROZEN};
 static const vkr_stage auditing = {"audit", audit, .edits_clone = true};
@@ -194,6 +208,11 @@ static void run_stages(vkr_rewrite *rewrite)
         vkr_run_stage(rewrite, &folding);
     }
     carry_constants(rewrite);
+    const vkr_atomics_options atomics = atomics_options(request);
+    if (rewrite->features && vkr_needs_atomics_stage(&rewrite->ir, &atomics)) {
+        vkr_run_stage(rewrite, &emulating_atomics);
+        vkr_run_stage(rewrite, &folding);
+    }
     rewrite->lowered = remaining_features(rewrite, request->unwanted);
     if (rewrite->lowered) {
         if (vkr_find_broken_property(&rewrite->ir, thawing.leaves, rewrite->lowered).what)
@@ -227,7 +246,7 @@ static bool asks_for_no_change(const vkr_request *request)
     const vkrefit_rewrite_params *params = &request->params;
     return vkr_asks_for(request, VKREFIT_REWRITE_NO_OPTIMIZE) &&
            !vkr_asks_for(request, VKREFIT_REWRITE_STRIP | VKREFIT_REWRITE_CANONICALIZE) &&
-           !params->entry_point && !params->stages &&
+           !params->entry_point && !params->stages && params->atomics64 != VKREFIT_ATOMICS64_ON &&
            !(params->specialization && params->specialization->entry_count);
 }
 
@@ -251,6 +270,7 @@ static vkrefit_output *rewritten(vkr_arena *arena, const job *work)
     vkrefit_output *output = vkr_output_of(&rewrite.ir, &numbering, &rewrite.cost);
     output->emulated = rewrite.lowered;
     output->table_address = rewrite.table_address;
+    output->lock_address = rewrite.lock_address;
     return output;
 }
 

@@ -21,7 +21,7 @@ typedef struct vkr_rewrite {
     uint32_t lowered;      /* the vkrefit_feature bits of the types that lowering met */
     bool uses_few_kinds;   /* see vkr_lower_options */
     vkr_cost_report cost;
-    uint64_t table_address;
+    uint64_t table_address, lock_address;
     const struct vkr_stage *last_stage;
     vkr_ir ir; /* what the last stage left, ready to emit */
 } vkr_rewrite;

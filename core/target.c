@@ -33,30 +33,37 @@ typedef struct row {
 
 #define TARGET(...) .target = {.struct_size = sizeof(vkrefit_target), .name = __VA_ARGS__}
 
+#define INTEGER_ATOMICS (VKREFIT_ATOMIC_BUFFER_INT64 | VKREFIT_ATOMIC_SHARED_INT64)
+
+/* Vulkan promises no forward progress. The CPU drivers have it, as they run invocations on the
+ * operating system's threads. No lock has been run on a GPU, so none of those is said to. */
 static const row rows[] = {
     {TARGET("portable")},
 
     /* SwiftShader unrolls before it specializes, so frozen constants make it unroll far more than
      * it would alone. It runs a loop for all lanes until the last one leaves, and a load gives 0
      * to those that have left. Subzero, its code generator for x86, shifts one lane at a time. */
-    {TARGET("swiftshader", .weaknesses = VKREFIT_BAD_AT_UNROLLING | VKREFIT_BAD_AT_DIVERGENT_EXITS |
-                                         VKREFIT_BAD_AT_SHIFTS),
+    {TARGET("swiftshader", .abilities = VKREFIT_HAS_FORWARD_PROGRESS,
+            .weaknesses =
+                VKREFIT_BAD_AT_UNROLLING | VKREFIT_BAD_AT_DIVERGENT_EXITS | VKREFIT_BAD_AT_SHIFTS),
      DRIVER_SWIFTSHADER, VENDOR_GOOGLE, "SwiftShader", .name_part = "(Subzero)"},
 
     /* Its other code generator shifts all lanes at once. */
-    {TARGET("swiftshader-llvm",
+    {TARGET("swiftshader-llvm", .abilities = VKREFIT_HAS_FORWARD_PROGRESS,
             .weaknesses = VKREFIT_BAD_AT_UNROLLING | VKREFIT_BAD_AT_DIVERGENT_EXITS),
      DRIVER_SWIFTSHADER, VENDOR_GOOGLE, "SwiftShader"},
 
     /* LLVM copies the arithmetic behind every value that outlives a barrier, for minutes. It
      * converts floats to integers one lane at a time. */
-    {TARGET("lavapipe", .weaknesses = VKREFIT_BAD_AT_BARRIERS | VKREFIT_BAD_AT_CONVERSIONS),
+    {TARGET("lavapipe", .abilities = VKREFIT_HAS_FORWARD_PROGRESS,
+            .weaknesses = VKREFIT_BAD_AT_BARRIERS | VKREFIT_BAD_AT_CONVERSIONS,
+            .atomics = INTEGER_ATOMICS),
      DRIVER_LLVMPIPE, VENDOR_MESA, "llvmpipe", .least_version = MESA_VERSION(26, 2)},
 
     /* 22.3 guards against endless loops by counting rounds, and 26.2 does not. Those between are
      * untried. It is bad at barriers too, but the loops that help would spend its rounds. */
-    {TARGET("lavapipe-old", .weaknesses = VKREFIT_BAD_AT_LONG_LOOPS), DRIVER_LLVMPIPE, VENDOR_MESA,
-     "llvmpipe"},
+    {TARGET("lavapipe-old", .weaknesses = VKREFIT_BAD_AT_LONG_LOOPS, .atomics = INTEGER_ATOMICS),
+     DRIVER_LLVMPIPE, VENDOR_MESA, "llvmpipe"},
 
     /* Mesa's driver for Apple's GPUs, whose multiply-add is fused, and which have a 64-bit product.
      */
@@ -70,9 +77,10 @@ static const row rows[] = {
      DRIVER_MOLTENVK, VENDOR_APPLE, ""},
 
     /* Mesa's driver for the Adreno, whose multiply-add rounds twice. It multiplies 16 or 24 bits at
-       a time. */
-    {TARGET("adreno", .weaknesses = VKREFIT_BAD_AT_WIDE_ARITHMETIC), DRIVER_TURNIP, VENDOR_QUALCOMM,
-     "Turnip"},
+       a time. The atomics are the 740's. */
+    {TARGET("adreno", .weaknesses = VKREFIT_BAD_AT_WIDE_ARITHMETIC,
+            .atomics = VKREFIT_ATOMIC_BUFFER_INT64),
+     DRIVER_TURNIP, VENDOR_QUALCOMM, "Turnip"},
 };
 
 const vkrefit_target *vkrefit_target_at(uint32_t index)

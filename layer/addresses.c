@@ -2,8 +2,6 @@
 #include "chain.h"
 #include "layer.h"
 
-#include <string.h>
-
 #define CORE_FEATURES VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES
 #define OWN_FEATURES VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BUFFER_DEVICE_ADDRESS_FEATURES
 
@@ -14,7 +12,8 @@ static bool has_use_for_them(const struct device *device, const VkDeviceCreateIn
      */
     const VkDeviceGroupDeviceCreateInfo *group =
         chain_find(info->pNext, VK_STRUCTURE_TYPE_DEVICE_GROUP_DEVICE_CREATE_INFO);
-    return (has_tables || device->plan.audits) && !(group && group->physicalDeviceCount > 1) &&
+    return (has_tables || device->plan.audits || device->plan.emulated_atomics) &&
+           !(group && group->physicalDeviceCount > 1) &&
            !is_among(VK_EXT_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME, info->enabledExtensionCount,
                      info->ppEnabledExtensionNames);
 }
@@ -27,37 +26,12 @@ static const char *const *extensions_for(uint32_t version)
     return extensions + (version >= VK_API_VERSION_1_1) + (version >= VK_API_VERSION_1_2);
 }
 
-/* VK_ERROR_EXTENSION_NOT_PRESENT unless the device has them all. */
-static VkResult check_extensions(const struct instance *instance, VkPhysicalDevice physical,
-                                 struct scratch *scratch, const char *const *names)
-{
-    PFN_vkEnumerateDeviceExtensionProperties list =
-        instance->next.EnumerateDeviceExtensionProperties;
-    uint32_t count = 0;
-    VkResult result = *names ? list(physical, NULL, &count, NULL) : VK_SUCCESS;
-    if (!*names || result != VK_SUCCESS)
-        return result;
-    VkExtensionProperties *all = scratch_allocate(scratch, count, sizeof *all);
-    result = all ? list(physical, NULL, &count, all) : VK_ERROR_OUT_OF_HOST_MEMORY;
-    for (; *names && result == VK_SUCCESS; names++) {
-        uint32_t at = 0;
-        while (at < count && strcmp(all[at].extensionName, *names) != 0)
-            at++;
-        result = at < count ? VK_SUCCESS : VK_ERROR_EXTENSION_NOT_PRESENT;
-    }
-    return result;
-}
-
 static bool has_feature(const struct instance *instance, VkPhysicalDevice physical,
                         uint32_t version)
 {
     VkPhysicalDeviceBufferDeviceAddressFeatures addresses = {.sType = OWN_FEATURES};
-    VkPhysicalDeviceFeatures2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
-                                     .pNext = &addresses};
-    if (version >= VK_API_VERSION_1_1)
-        instance->next.GetPhysicalDeviceFeatures2(physical, &all);
-    else if (instance->has_chained_queries && instance->has_device_groups)
-        instance->next.GetPhysicalDeviceFeatures2KHR(physical, &all);
+    if (version >= VK_API_VERSION_1_1 || instance->has_device_groups)
+        features_ask_driver(instance, physical, version, &addresses);
     return addresses.bufferDeviceAddress;
 }
 
@@ -70,17 +44,11 @@ static bool enable_feature(struct scratch *scratch, const void **chain)
             core->bufferDeviceAddress = VK_TRUE;
         return core != NULL;
     }
-    const VkPhysicalDeviceBufferDeviceAddressFeatures added = {.sType = OWN_FEATURES,
-                                                               .pNext = (void *)*chain};
-    bool is_there = chain_find(*chain, OWN_FEATURES) != NULL;
     VkPhysicalDeviceBufferDeviceAddressFeatures *own =
-        is_there ? chain_edit(scratch, chain, OWN_FEATURES)
-                 : scratch_copy(scratch, &added, 1, sizeof added);
-    if (!own)
-        return false;
-    own->bufferDeviceAddress = VK_TRUE;
-    *chain = is_there ? *chain : own;
-    return true;
+        chain_edit_or_add(scratch, chain, OWN_FEATURES);
+    if (own)
+        own->bufferDeviceAddress = VK_TRUE;
+    return own != NULL;
 }
 
 static void note_families(struct device_memory *memory, const VkDeviceCreateInfo *info)

@@ -155,7 +155,7 @@ bool call_find_shader(struct device *device, const VkPipelineShaderStageCreateIn
  * would find a placeholder or doubles. */
 static VkResult hide_code(struct call *call, VkPipelineShaderStageCreateInfo *stage)
 {
-    if (!call->device->plan.barred)
+    if (!call->device->plan.barred && !call->device->plan.emulated_atomics)
         return VK_SUCCESS;
     stage->module = VK_NULL_HANDLE;
     return chain_remove(&call->scratch, &stage->pNext, INLINE_CODE) ? VK_SUCCESS

@@ -3,6 +3,8 @@
 #include "platform.h"
 #include "registry.h"
 
+#include <string.h>
+
 /* Several times the largest structure that extends a create-info. */
 enum {
     UNKNOWN_STRUCTURE_SIZE = 2048
@@ -54,6 +56,20 @@ void *chain_edit(struct scratch *scratch, const void **chain, VkStructureType ty
     } while (last->sType != type);
     *chain = head.pNext;
     return last;
+}
+
+void *chain_edit_or_add(struct scratch *scratch, const void **chain, VkStructureType type)
+{
+    if (chain_find(*chain, type))
+        return chain_edit(scratch, chain, type);
+    const size_t size = registry_structure_size(type);
+    VkBaseInStructure *added = scratch_allocate(scratch, 1, size);
+    if (!added)
+        return NULL;
+    memset(added, 0, size);
+    *added = (VkBaseInStructure){type, *chain};
+    *chain = added;
+    return added;
 }
 
 bool chain_remove(struct scratch *scratch, const void **chain, VkStructureType type)

@@ -14,6 +14,9 @@ void *chain_find_link(const void *chain, VkStructureType type);
  * chain is shared. It must be in the chain. NULL: out of memory, and *chain is as it was. */
 void *chain_edit(struct scratch *scratch, const void **chain, VkStructureType type);
 
+/* The same, but a structure that is not there is added, all zero. */
+void *chain_edit_or_add(struct scratch *scratch, const void **chain, VkStructureType type);
+
 /* Takes the structure of that type out, if it is there, by copying those before it. */
 bool chain_remove(struct scratch *scratch, const void **chain, VkStructureType type);
 

@@ -1,3 +1,4 @@
+#include "atomics.h"
 #include "audit.h"
 #include "call.h"
 #include "chain.h"
@@ -75,7 +76,9 @@ static VkResult create_below(struct device *device, VkPhysicalDevice physical,
     struct scratch scratch = {
         .heap = heap_select(NULL, &device->heap, VK_SYSTEM_ALLOCATION_SCOPE_COMMAND)};
     VkDeviceCreateInfo request = *info;
-    VkResult result = features_translate_request(device, physical, &scratch, &request);
+    VkResult result = atomics_translate_request(device, physical, &scratch, &request);
+    if (result == VK_SUCCESS)
+        result = features_translate_request(device, physical, &scratch, &request);
     if (result == VK_SUCCESS)
         result = addresses_request(device, physical, &scratch, &request);
     if (result == VK_SUCCESS)

@@ -116,6 +116,14 @@ static void write_options(FILE *stream, const struct job *job)
     }
     if (params->audit_address)
         (void)fprintf(stream, " --audit-address 0x%" PRIx64, params->audit_address);
+    if (params->atomics64)
+        (void)fprintf(stream, " --atomics64 %s",
+                      params->atomics64 == VKREFIT_ATOMICS64_ON ? "on" : "off");
+    if ((params->fp64 || params->atomics64 == VKREFIT_ATOMICS64_ON) &&
+        params->target->atomics != job->device->plan.target->atomics)
+        (void)fprintf(stream, " --device-atomics 0x%" PRIx32, params->target->atomics);
+    if (job->output && job->output->lock_address)
+        (void)fprintf(stream, " --lock-address 0x%" PRIx64, job->output->lock_address);
     if (job->output && job->output->table_address)
         (void)fprintf(stream, " --table-address 0x%" PRIx64, job->output->table_address);
 }

@@ -1,4 +1,5 @@
 /* The lists that the layer gives or changes: layers and extensions. */
+#include "atomics.h"
 #include "log.h"
 
 #include <string.h>
@@ -76,11 +77,31 @@ VkResult filter_instance_extensions(const VkEnumerateInstanceExtensionProperties
 
 /* ---- Device extensions ---- */
 
+VkResult check_extensions(const struct instance *instance, VkPhysicalDevice physical,
+                          struct scratch *scratch, const char *const *names)
+{
+    PFN_vkEnumerateDeviceExtensionProperties list =
+        instance->next.EnumerateDeviceExtensionProperties;
+    uint32_t count = 0;
+    VkResult result = *names ? list(physical, NULL, &count, NULL) : VK_SUCCESS;
+    if (!*names || result != VK_SUCCESS)
+        return result;
+    VkExtensionProperties *all = scratch_allocate(scratch, count, sizeof *all);
+    result = all ? list(physical, NULL, &count, all) : VK_ERROR_OUT_OF_HOST_MEMORY;
+    for (; *names && result == VK_SUCCESS; names++) {
+        uint32_t at = 0;
+        while (at < count && strcmp(all[at].extensionName, *names) != 0)
+            at++;
+        result = at < count ? VK_SUCCESS : VK_ERROR_EXTENSION_NOT_PRESENT;
+    }
+    return result;
+}
+
 static const struct withheld_extension *find_withheld(const struct plan *plan, const char *name)
 {
     for (const struct withheld_extension *e = registry_withheld_extensions; e->name; e++)
         if ((e->when & plan->emulated) && !strcmp(e->name, name))
-            return e;
+            return atomics_offer_extension(plan, name) ? NULL : e;
     return NULL;
 }
 
@@ -125,7 +146,7 @@ hook_EnumerateDeviceExtensionProperties(VkPhysicalDevice physical, const char *l
     PFN_vkEnumerateDeviceExtensionProperties next =
         instance->next.EnumerateDeviceExtensionProperties;
     struct plan plan = plan_for(instance, physical);
-    if (!plan.emulated)
+    if (!plan.emulated && !plan.emulated_atomics)
         return next(physical, layer, count, extensions);
 
     uint32_t total = 0;
@@ -134,11 +155,15 @@ hook_EnumerateDeviceExtensionProperties(VkPhysicalDevice physical, const char *l
         return result;
     struct scratch scratch = {
         .heap = heap_select(NULL, &instance->heap, VK_SYSTEM_ALLOCATION_SCOPE_COMMAND)};
-    VkExtensionProperties *all = scratch_allocate(&scratch, total, sizeof *all);
+    VkExtensionProperties *all =
+        scratch_allocate(&scratch, total + ATOMIC_EXTENSION_COUNT, sizeof *all);
     result = all ? next(physical, layer, &total, all) : VK_ERROR_OUT_OF_HOST_MEMORY;
-    if (result >= VK_SUCCESS)
-        result = give_list(all, drop_withheld(instance, &plan, all, total), sizeof *all, count,
-                           extensions);
+    if (result >= VK_SUCCESS) {
+        total = drop_withheld(instance, &plan, all, total);
+        if (!layer || !*layer)
+            total = atomics_add_extensions(&plan, all, total);
+        result = give_list(all, total, sizeof *all, count, extensions);
+    }
     scratch_release(&scratch);
     return result;
 }

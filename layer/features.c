@@ -1,4 +1,5 @@
 /* The features that a physical device seems to have, and those that the driver is asked for. */
+#include "atomics.h"
 #include "audit.h"
 #include "chain.h"
 #include "log.h"
@@ -14,11 +15,23 @@ static void set_features(VkPhysicalDeviceFeatures *features, uint32_t bits, VkBo
 
 /* ---- Queries ---- */
 
+void features_ask_driver(const struct instance *instance, VkPhysicalDevice physical,
+                         uint32_t version, void *chain)
+{
+    VkPhysicalDeviceFeatures2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
+                                     .pNext = chain};
+    if (version >= VK_API_VERSION_1_1 && instance->api_version >= VK_API_VERSION_1_1)
+        instance->next.GetPhysicalDeviceFeatures2(physical, &all);
+    else if (instance->has_chained_queries && instance->next.GetPhysicalDeviceFeatures2KHR)
+        instance->next.GetPhysicalDeviceFeatures2KHR(physical, &all);
+}
+
 static void amend_features(VkPhysicalDevice physical, VkPhysicalDeviceFeatures *core, void *chain)
 {
     struct plan plan = plan_for(instance_of(physical), physical);
     set_features(core, plan.emulated, VK_TRUE);
     withheld_clear(&plan, chain);
+    atomics_offer_features(&plan, chain);
 }
 
 VKAPI_ATTR void VKAPI_CALL hook_GetPhysicalDeviceFeatures(VkPhysicalDevice physical,
@@ -31,6 +44,7 @@ VKAPI_ATTR void VKAPI_CALL hook_GetPhysicalDeviceFeatures(VkPhysicalDevice physi
 VKAPI_ATTR void VKAPI_CALL hook_GetPhysicalDeviceFeatures2(VkPhysicalDevice physical,
                                                            VkPhysicalDeviceFeatures2 *features)
 {
+    atomics_blank_features(features->pNext);
     instance_of(physical)->next.GetPhysicalDeviceFeatures2(physical, features);
     amend_features(physical, &features->features, features->pNext);
 }
@@ -38,6 +52,7 @@ VKAPI_ATTR void VKAPI_CALL hook_GetPhysicalDeviceFeatures2(VkPhysicalDevice phys
 VKAPI_ATTR void VKAPI_CALL hook_GetPhysicalDeviceFeatures2KHR(VkPhysicalDevice physical,
                                                               VkPhysicalDeviceFeatures2 *features)
 {
+    atomics_blank_features(features->pNext);
     instance_of(physical)->next.GetPhysicalDeviceFeatures2KHR(physical, features);
     amend_features(physical, &features->features, features->pNext);
 }
@@ -83,7 +98,8 @@ VkResult features_translate_request(struct device *device, VkPhysicalDevice phys
     /* Shipped programs use 64-bit types without asking, so what is native is enabled for them. */
     uint32_t wanted = (settings->fp64 == EMULATE_AUTO ? VKREFIT_FEATURE_FLOAT64 : 0) |
                       (settings->int64 == EMULATE_AUTO ? VKREFIT_FEATURE_INT64 : 0);
-    uint32_t enabled = plan->native & wanted;
+    uint32_t enabled =
+        (plan->native & wanted) | (atomics_built_on(plan) ? VKREFIT_FEATURE_INT64 : 0);
     VkResult result = check_request(device, info);
     if (result != VK_SUCCESS || !(plan->emulated | enabled))
         return result;

@@ -14,6 +14,8 @@ struct job {
     vkrefit_allocator allocator;
     vkrefit_specialization specialization;
     vkrefit_table_memory table_memory;
+    vkrefit_lock_memory lock_memory;
+    vkrefit_target target; /* with the device's own atomics */
     vkrefit_rewrite_params params;
     vkrefit_output *output;
     vkrefit_error error;

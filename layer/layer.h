@@ -43,6 +43,8 @@ struct plan {
     uint32_t barred;       /* what must not reach the driver */
     uint32_t barred_modes; /* nor these, a set of float_controls.h */
     const vkrefit_target *target;
+    uint32_t native_atomics, emulated_atomics; /* of vkrefit_atomic_kind bits */
+
     bool active;            /* whether the layer has any business with shaders */
     bool audits;            /* `audit` is on, and some doubles are emulated in a narrow range */
     struct key common_salt; /* of all that shapes a rewrite, but for its precision */
@@ -69,7 +71,7 @@ struct device {
     } next;
     struct plan plan;
     uint32_t api_version; /* the lower of its own and the instance's */
-    bool has_identifiers, has_binaries;
+    bool has_protected_memory, has_identifiers, has_binaries;
     uint32_t rewrite_flags; /* the vkrefit_rewrite_flag bits that its extensions call for */
     uint32_t max_attributes, max_attribute_offset;
     char name[VK_MAX_PHYSICAL_DEVICE_NAME_SIZE];
@@ -84,6 +86,7 @@ struct device {
     struct dynamic_inputs dynamic_inputs;
     uint32_t library_input_count;
     struct double_attributes library_inputs[MAX_LIBRARY_INPUTS]; /* the first distinct ones */
+    VkDeviceAddress atomics_lock;                                /* 0 until a shader needs it */
     uint64_t outcomes[OUTCOME_COUNT], rewrite_nanoseconds;
 };
 
@@ -127,12 +130,19 @@ struct plan plan_for(const struct instance *instance, VkPhysicalDevice physical)
 
 /* ---- features.c ---- */
 
+/* The chain stays as it is on a device that can only be asked in the way of Vulkan 1.0. */
+void features_ask_driver(const struct instance *instance, VkPhysicalDevice physical,
+                         uint32_t version, void *chain);
+
 /* Turns a copy of the application's request into the one for the driver. */
 VkResult features_translate_request(struct device *device, VkPhysicalDevice physical,
                                     struct scratch *scratch, VkDeviceCreateInfo *info);
 
 /* ---- enumerate.c ---- */
 
+/* VK_ERROR_EXTENSION_NOT_PRESENT unless the driver has them all. NULL ends `names`. */
+VkResult check_extensions(const struct instance *instance, VkPhysicalDevice physical,
+                          struct scratch *scratch, const char *const *names);
 bool extension_is_withheld(const struct plan *plan, const char *name);
 VkResult filter_instance_extensions(const VkEnumerateInstanceExtensionPropertiesChain *chain,
                                     const char *layer, uint32_t *count,

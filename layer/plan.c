@@ -1,4 +1,5 @@
 /* What the settings mean for one physical device. */
+#include "atomics.h"
 #include "driver_target.h"
 #include "float_controls.h"
 
@@ -29,6 +30,7 @@ static void learn_driver(struct plan *plan, const struct instance *instance,
     plan->target = target_of_driver(&all.properties, driver.driverID);
     if (plan->emulated & VKREFIT_FEATURE_FLOAT64)
         plan->barred_modes = float_controls_lacking(&controls);
+    atomics_plan(plan, instance, physical, all.properties.apiVersion);
 }
 
 static uint32_t emulated_bit(uint32_t setting, uint32_t native, vkrefit_feature feature)
@@ -78,6 +80,7 @@ struct plan plan_for(const struct instance *instance, VkPhysicalDevice physical)
     plan.audits = settings->audit && (plan.emulated & VKREFIT_FEATURE_FLOAT64) &&
                   (settings->precision != PRECISION_EXACT || settings->shader_precision.count);
     learn_driver(&plan, instance, physical);
+    plan.active |= plan.emulated_atomics != 0;
     set_salts(&plan, settings);
     return plan;
 }

@@ -18,6 +18,12 @@ enum precision {
     PRECISION_F32,
 };
 
+enum atomics {
+    ATOMICS_AUTO,
+    ATOMICS_ON,
+    ATOMICS_OFF,
+};
+
 enum compaction {
     COMPACT_AUTO,
     COMPACT_ALWAYS,

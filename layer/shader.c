@@ -1,5 +1,6 @@
 #include "shader.h"
 
+#include "atomics.h"
 #include "audit.h"
 #include "float_controls.h"
 #include "job.h"
@@ -18,10 +19,15 @@ const void *shader_constant(const VkSpecializationInfo *info, const VkSpecializa
     return (const char *)info->pData + entry->offset;
 }
 
-bool shader_is_barred(const struct device *device, const void *code, size_t size)
+static bool declares_barred(const struct device *device, const void *code, size_t size)
 {
     return (vkrefit_code_features(code, size) & device->plan.barred) ||
            float_controls_declared(device->plan.barred_modes, code, size);
+}
+
+bool shader_is_barred(const struct device *device, const void *code, size_t size)
+{
+    return declares_barred(device, code, size) || atomics_are_barred(&device->plan, code, size);
 }
 
 static enum precision precision_of(const struct device *device, const struct shader *shader)
@@ -43,6 +49,12 @@ static bool may_hold_addresses(const struct job *job)
 static uint64_t place_table(void *device, const void *table, size_t size)
 {
     return device_memory_share(device, table, size);
+}
+
+static uint64_t find_lock(void *user)
+{
+    const struct job *job = user;
+    return atomics_lock(job->device, job->shader->may_be_saved);
 }
 
 /* Covers the constants' values, but not their layout or the padding between them. */
@@ -92,11 +104,19 @@ static void set_params(struct job *job)
         [COMPACT_ALWAYS] = VKREFIT_COMPACT_ALWAYS,
         [COMPACT_NEVER] = VKREFIT_COMPACT_NEVER,
     };
+    static const vkrefit_atomics64 atomics[] = {
+        [ATOMICS_AUTO] = VKREFIT_ATOMICS64_AUTO,
+        [ATOMICS_ON] = VKREFIT_ATOMICS64_ON,
+        [ATOMICS_OFF] = VKREFIT_ATOMICS64_OFF,
+    };
     const struct settings *settings = &job->device->instance->settings;
     const struct plan *plan = &job->device->plan;
     const struct double_attributes *converted = job->shader->converted;
     job->specialization = specialization_of(job->shader);
     job->table_memory = (vkrefit_table_memory){sizeof job->table_memory, job->device, place_table};
+    job->lock_memory = (vkrefit_lock_memory){sizeof job->lock_memory, job, find_lock};
+    job->target = *plan->target;
+    job->target.atomics = plan->native_atomics;
     job->params = (vkrefit_rewrite_params){
         .struct_size = sizeof job->params,
         .entry_point = job->shader->entry_point,
@@ -112,7 +132,9 @@ static void set_params(struct job *job)
                                                          : VKREFIT_FP64_KEEP,
         .int64 = plan->emulated & VKREFIT_FEATURE_INT64 ? VKREFIT_INT64_EXACT : VKREFIT_INT64_KEEP,
         .allocator = &job->allocator,
-        .target = plan->target,
+        .target = &job->target,
+        .atomics64 = atomics[settings->atomics64],
+        .lock_memory = &job->lock_memory,
         .compact = compactions[settings->compact],
         .table_memory = may_hold_addresses(job) ? &job->table_memory : NULL,
         .double_attributes = converted ? converted->items : NULL,
@@ -191,7 +213,7 @@ static struct rewritten *run(struct job *job)
     struct rewritten *rewritten = NULL;
     if (!output)
         return NULL;
-    if (shader_is_barred(device, output->code, output->code_size))
+    if (declares_barred(device, output->code, output->code_size))
         fail(job, VKREFIT_ERROR_UNSUPPORTED,
              device->plan.emulated & VKREFIT_FEATURE_FLOAT64 ||
                      !(device->plan.barred & VKREFIT_FEATURE_FLOAT64)

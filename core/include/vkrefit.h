@@ -91,7 +91,21 @@ typedef enum vkrefit_ability {
     VKREFIT_HAS_FUSED_FMA = 1 << 1,
     /* One instruction gives both words of a 32-bit product, at about the cost of two shifts. */
     VKREFIT_HAS_QUICK_WIDE_PRODUCTS = 1 << 2,
+    /* An invocation that holds a lock gets to release it while those of other subgroups spin. */
+    VKREFIT_HAS_FORWARD_PROGRESS = 1 << 3,
 } vkrefit_ability;
+
+/* Each is one of Vulkan's features, such as shaderBufferInt64Atomics. */
+typedef enum vkrefit_atomic_kind {
+    VKREFIT_ATOMIC_BUFFER_INT64 = 1 << 0,
+    VKREFIT_ATOMIC_BUFFER_FLOAT64 = 1 << 1, /* load, store and exchange */
+    VKREFIT_ATOMIC_BUFFER_FLOAT64_ADD = 1 << 2,
+    VKREFIT_ATOMIC_BUFFER_FLOAT64_MIN_MAX = 1 << 3,
+    VKREFIT_ATOMIC_SHARED_INT64 = 1 << 4,
+    VKREFIT_ATOMIC_SHARED_FLOAT64 = 1 << 5,
+    VKREFIT_ATOMIC_SHARED_FLOAT64_ADD = 1 << 6,
+    VKREFIT_ATOMIC_SHARED_FLOAT64_MIN_MAX = 1 << 7,
+} vkrefit_atomic_kind;
 
 typedef enum vkrefit_weakness {
     /* Unrolling. The Unroll hint is dropped from each loop that a specialization constant bounds.
@@ -125,6 +139,9 @@ typedef struct vkrefit_target {
      * it is compacted, past the second there is a warning, and past the third it is refused. With
      * 0, the first two suit any device, and nothing is refused. */
     uint64_t inline_budget, slow_cost, fatal_cost;
+    /* vkrefit_atomic_kind bits. Emulation builds on the INT64 ones unless that type is lowered, and
+     * the output then needs their features and shaderInt64. */
+    uint32_t atomics;
 } vkrefit_target;
 
 /* From VkPhysicalDeviceProperties and VkPhysicalDeviceDriverProperties. */
@@ -206,6 +223,24 @@ typedef struct vkrefit_table_memory {
     uint64_t (*place)(void *user, const void *table, size_t size);
 } vkrefit_table_memory;
 
+/* Which 64-bit atomics are emulated. */
+typedef enum vkrefit_atomics64 {
+    /* Those of a lowered type. One that needs a lock is refused without HAS_FORWARD_PROGRESS. */
+    VKREFIT_ATOMICS64_AUTO = 0,
+    VKREFIT_ATOMICS64_ON = 1,  /* also any other that the target lacks, with a lock if need be */
+    VKREFIT_ATOMICS64_OFF = 2, /* none: those of a lowered type are refused */
+} vkrefit_atomics64;
+
+/* Device memory for the lock that emulated atomics take. */
+typedef struct vkrefit_lock_memory {
+    size_t struct_size;
+    void *user;
+    /* Returns the VkDeviceAddress of a 32-bit word that starts as zero, or 0 to decline. All
+     * shaders of a device must get the same word, and they then need what those with a table do. It
+     * is called only for a module that would use it, on the caller's thread. */
+    uint64_t (*address)(void *user);
+} vkrefit_lock_memory;
+
 /* A vertex attribute of doubles that is bound as 32-bit words: as R32G32_UINT for one double, and
  * as R32G32B32A32_UINT for two. A third and a fourth are bound likewise at the second location. */
 typedef struct vkrefit_double_attribute {
@@ -257,6 +292,8 @@ typedef struct vkrefit_rewrite_params {
      * in FAST or F32. The output then needs SPV_KHR_physical_storage_buffer, the feature
      * bufferDeviceAddress, and the feature for atomics in its stage, if Vulkan has one. */
     uint64_t audit_address;
+    vkrefit_atomics64 atomics64;
+    const vkrefit_lock_memory *lock_memory; /* may be NULL */
 } vkrefit_rewrite_params;
 
 typedef struct vkrefit_function_cost {
@@ -283,6 +320,7 @@ typedef struct vkrefit_output {
     const vkrefit_function_cost *const *costliest;
     uint32_t costliest_count;
     uint64_t table_address; /* what table_memory gave, or 0 */
+    uint64_t lock_address;  /* what lock_memory gave, or 0 */
 } vkrefit_output;
 
 /* The same module and parameters give the same bytes. On failure *output is NULL. */

@@ -22,6 +22,23 @@ bool vkr_has_extension(const vkr_ir *ir, const char *name)
     return false;
 }
 
+bool vkr_lists_in_interface(const vkr_ir *ir, vkr_id entry_point, vkr_id variable)
+{
+    VKR_EACH_ID_OPERAND (at, ir, entry_point)
+        if (at.id == variable)
+            return true;
+    return false;
+}
+
+void vkr_add_to_interface(vkr_ir *ir, vkr_id entry_point, vkr_id variable)
+{
+    uint32_t count = vkr_word_count(ir, entry_point);
+    uint32_t *words =
+        vkr_duplicate(ir->arena, vkr_words(ir, entry_point) + 1, count - 1, count, sizeof *words);
+    words[count - 1] = variable;
+    vkr_define(ir, entry_point, SpvOpEntryPoint, 0, words, count);
+}
+
 vkr_id vkr_private_variable(vkr_ir *ir, vkr_id type, vkr_id initializer)
 {
     const uint32_t operands[] = {SpvStorageClassPrivate, initializer};
@@ -30,13 +47,8 @@ vkr_id vkr_private_variable(vkr_ir *ir, vkr_id type, vkr_id initializer)
                 operands, initializer ? 2 : 1);
     if (ir->version < SPIRV_1_4)
         return variable;
-    VKR_EACH_ID (entry, ir->sections[VKR_ENTRY_POINTS]) {
-        uint32_t count = vkr_word_count(ir, entry);
-        uint32_t *words =
-            vkr_duplicate(ir->arena, vkr_words(ir, entry) + 1, count - 1, count, sizeof *words);
-        words[count - 1] = variable;
-        vkr_define(ir, entry, SpvOpEntryPoint, 0, words, count);
-    }
+    VKR_EACH_ID (entry, ir->sections[VKR_ENTRY_POINTS])
+        vkr_add_to_interface(ir, entry, variable);
     return variable;
 }
 

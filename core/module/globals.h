@@ -8,6 +8,9 @@
 vkr_id vkr_add_string(vkr_ir *ir, vkr_section section, SpvOp op, const char *text);
 bool vkr_has_extension(const vkr_ir *ir, const char *name);
 
+bool vkr_lists_in_interface(const vkr_ir *ir, vkr_id entry_point, vkr_id variable);
+void vkr_add_to_interface(vkr_ir *ir, vkr_id entry_point, vkr_id variable);
+
 /* Lists it in the entry points, where SPIR-V wants that. `initializer` may be 0. */
 vkr_id vkr_private_variable(vkr_ir *ir, vkr_id type, vkr_id initializer);
 

@@ -39,7 +39,7 @@ IMPOSSIBLE = {
     "An image cannot hold doubles, and takes no double as a coordinate.": """
         OpImage* OpSampledImage OpTypeImage OpTypeSampledImage OpUntypedImageTexelPointerEXT
         OpFragment*FetchAMD Op*AttachmentReadEXT""",
-    "It needs one of the shader*Float64Atomic* features, which the layer reports as false.": """
+    "It is about memory that invocations share, so tests/atomics has its cases.": """
         OpAtomic*""",
     "It needs shaderFmaFloat64, which the layer reports as false.": "OpFmaKHR",
     "It needs the type to be listed by the device, and one without doubles does not list them.": """

@@ -44,7 +44,8 @@ static struct application start(uint32_t minor, const char *settings, const void
 static void expect_features(PFN_vkGetPhysicalDeviceFeatures2 get, VkPhysicalDevice physical)
 {
     VkPhysicalDeviceShaderAtomicFloatFeaturesEXT floats = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT};
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT,
+        .shaderBufferFloat32Atomics = VK_TRUE};
     VkPhysicalDeviceShaderAtomicInt64Features integers = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_INT64_FEATURES, .pNext = &floats};
     VkPhysicalDeviceVulkan12Features core = {
@@ -53,8 +54,9 @@ static void expect_features(PFN_vkGetPhysicalDeviceFeatures2 get, VkPhysicalDevi
                                      .pNext = &core};
     get(physical, &all);
     assert_true(all.features.shaderFloat64 && all.features.shaderInt64 && core.timelineSemaphore);
-    assert_false(core.shaderBufferInt64Atomics || core.shaderSharedInt64Atomics ||
-                 integers.shaderBufferInt64Atomics || floats.shaderBufferFloat64Atomics);
+    assert_true(core.shaderBufferInt64Atomics && core.shaderSharedInt64Atomics &&
+                integers.shaderBufferInt64Atomics && floats.shaderBufferFloat64Atomics);
+    assert_int_equal(floats.shaderBufferFloat32Atomics, driver_is_native());
 }
 
 static void expect_float_controls(PFN_vkGetPhysicalDeviceProperties2 get, VkPhysicalDevice physical,

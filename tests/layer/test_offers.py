@@ -13,6 +13,8 @@ REGISTRY = parse(sys.argv.pop()).getroot()
 MODES = {"SignedZeroInfNanPreserve": None,
          "DenormPreserve": "denormBehavior", "DenormFlushToZero": "denormBehavior",
          "RoundingModeRTE": "roundingMode", "RoundingModeRTZ": "roundingMode"}
+ATOMICS = [f"shader{memory}{kind}" for memory in ("Buffer", "Shared") for kind in (
+    "Int64Atomics", "Float64Atomics", "Float64AtomicAdd", "Float64AtomicMinMax")]
 TIED_TO_DOUBLES = {"NONE": (16, 32), "32_BIT_ONLY": (16,), "ALL": ()}
 
 
@@ -69,12 +71,12 @@ class Offers(unittest.TestCase):
             offered = offers(precision)
             self.assertLessEqual({"shaderFloat64", "shaderInt64"}, offered)
             self.assertLessEqual(broken_rules(offered), broken_rules(offers()))
-            self.assertEqual([name for name in offered if re.search("64.*Atomic|atomic.*64", name)],
-                             [])
+            self.assertEqual({name for name in offered if re.search("64.*Atomic|atomic.*64", name)},
+                             {"VK_KHR_shader_atomic_int64", *ATOMICS})
 
     def test_broken_rules_are_noticed(self):
-        wrong = offers("exact") | {"VK_KHR_shader_atomic_int64", "denormBehavior=NONE",
-                                   "shaderDenormFlushToZeroFloat64"}
+        wrong = offers("exact") | {"denormBehavior=NONE", "shaderDenormFlushToZeroFloat64"}
+        wrong -= {"shaderBufferInt64Atomics"}
         self.assertLessEqual({"VK_KHR_shader_atomic_int64 needs shaderBufferInt64Atomics",
                               "DenormFlushToZero of doubles needs that of 32 bits"},
                              broken_rules(wrong - {"shaderDenormFlushToZeroFloat32"}))
