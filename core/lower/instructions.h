@@ -22,8 +22,6 @@ void vkrl_lower_interfaces(vkrl_context *c);
 
 /* memory.c */
 bool vkrl_lower_memory(vkrl_context *c, vkr_id id);
-/* The type of a pointer to `pointee` that is otherwise like the source's `pointer_type`. */
-vkr_id vkrl_pointer_type(vkrl_context *c, vkr_id pointer_type, const vkrl_layout *pointee);
 /* The place of a pointer operand, if that is not laid out as its type would have it. */
 const vkrl_place *vkrl_unusual_pointee(vkrl_context *c, vkr_id pointer);
 /* The output ID of a pointer operand that must be laid out like another. */

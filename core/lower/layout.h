@@ -64,7 +64,8 @@ struct vkrl_layout {
 
 #define VKRL_MANY_CELLS (1u << 30)
 
-/* Lays out all types, and makes each pointer type point to the form of its storage class. */
+/* Lays out all types, and makes each pointer type point to the form of its storage class.
+ * It is in types.c. */
 void vkrl_lower_types(vkrl_context *c);
 
 const vkrl_layout *vkrl_layout_of(const vkrl_context *c, vkr_id type, vkrl_form form);
@@ -83,8 +84,21 @@ vkr_id vkrl_innermost_type(const vkrl_context *c, vkr_id type);
 void vkrl_make_array(vkrl_context *c, vkrl_layout *layout, const vkrl_layout *element,
                      vkr_id length);
 void vkrl_make_struct(vkrl_context *c, vkrl_layout *layout);
+void vkrl_make_flat(vkrl_context *c, vkrl_layout *layout);
+/* The number of members that a member becomes. */
+uint32_t vkrl_member_width(const vkrl_layout *member);
+/* A new struct of one or two members, the first at offset 0. */
+vkr_id vkrl_struct_at(vkrl_context *c, const vkr_id *types, uint32_t count, uint32_t last_offset);
+vkr_id vkrl_bare_plain_type(vkrl_context *c, vkr_id type);
+/* The type of a pointer to `pointee` that is otherwise like the source's `pointer_type`. */
+vkr_id vkrl_pointer_type(vkrl_context *c, vkr_id pointer_type, const vkrl_layout *pointee);
 /* The bare type of the output struct `type`, from those of its members. */
 vkr_id vkrl_bare_struct(vkrl_context *c, vkr_id type, const vkr_id *members, uint32_t count);
+
+static inline bool vkrl_is_array(SpvOp op)
+{
+    return op == SpvOpTypeArray || op == SpvOpTypeRuntimeArray;
+}
 
 static inline bool vkrl_is_explicit(vkrl_form form)
 {

@@ -3,18 +3,6 @@
 #include "lower/instructions.h"
 #include "lower/strides.h"
 
-vkr_id vkrl_pointer_type(vkrl_context *c, vkr_id pointer_type, const vkrl_layout *pointee)
-{
-    if (vkr_op(c->out, pointer_type) != SpvOpTypePointer ||
-        vkr_operand(c->out, pointer_type, 3) == pointee->type)
-        return pointer_type;
-    vkr_id type = vkr_add(c->out, VKR_GLOBALS, SpvOpTypePointer, 0,
-                          VKR_WORDS(vkr_word(c->out, pointer_type, 2), pointee->type));
-    VKR_EACH_NOTE (note, c->source, pointer_type)
-        vkrl_copy_note(c, note, type, VKR_NO_MEMBER);
-    return vkr_intern(c->out, type);
-}
-
 const vkrl_place *vkrl_unusual_pointee(vkrl_context *c, vkr_id pointer)
 {
     const vkrl_place *place = c->entries[pointer].place;

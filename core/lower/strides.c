@@ -50,36 +50,6 @@ bool vkrl_chains_escape(const vkrl_context *c)
     return false;
 }
 
-bool vkrl_needs_wrappers(const vkrl_context *c, const vkrl_layout *array,
-                         const vkrl_layout *element)
-{
-    if (!array->stride)
-        return false;
-    /* The struct itself may be used at another stride too, or as a member. */
-    if (element->kind == VKRL_STRUCT)
-        return !c->chains_escape && !vkrl_is_decorated(c, element->source, SpvDecorationBlock) &&
-               !vkrl_is_decorated(c, element->source, SpvDecorationBufferBlock);
-    /* SPIRV-Cross can load a whole array only if it has one dimension and is not packed. */
-    bool may_be_loaded = array->kind == VKRL_ARRAY && array->count;
-    return element->span != array->stride || (may_be_loaded && !c->chains_escape);
-}
-
-static vkr_id struct_at(vkrl_context *c, const vkr_id *types, uint32_t count, uint32_t last_offset)
-{
-    vkr_id type = vkr_add(c->out, VKR_GLOBALS, SpvOpTypeStruct, 0, types, count);
-    for (uint32_t i = 0; i < count; i++)
-        vkr_decorate(c->out, type, i, VKR_WORDS(SpvDecorationOffset, i ? last_offset : 0));
-    return type;
-}
-
-vkrl_layout vkrl_wrapper(vkrl_context *c, const vkrl_layout *element, uint32_t stride)
-{
-    vkrl_layout wrapper = {0};
-    wrapper.type = vkr_intern_element(c->out, struct_at(c, &element->type, 1, 0), stride);
-    wrapper.bare = vkrl_bare_struct(c, wrapper.type, &element->bare, 1);
-    return wrapper;
-}
-
 static uint64_t offset_of_last_part(const vkrl_layout *layout)
 {
     uint32_t last = layout->count - 1;
@@ -106,7 +76,7 @@ static void peel(vkrl_context *c, vkrl_layout *array, const vkrl_layout *last)
     types[count] = last->type;
     bare_types[count++] = last->bare;
     array->last = last;
-    array->type = struct_at(c, types, count, (uint32_t)offset_of_last_part(array));
+    array->type = vkrl_struct_at(c, types, count, (uint32_t)offset_of_last_part(array));
     array->bare = vkrl_bare_struct(c, array->type, bare_types, count);
 }
 

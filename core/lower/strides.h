@@ -14,12 +14,6 @@
 bool vkrl_chains_escape(const vkrl_context *c);
 bool vkrl_is_narrow_atomic(const vkrl_context *c, vkr_id id);
 
-/* Whether the elements of `array` need wrappers. Those of a matrix are its columns or rows. */
-bool vkrl_needs_wrappers(const vkrl_context *c, const vkrl_layout *array,
-                         const vkrl_layout *element);
-/* Only its types are set. */
-vkrl_layout vkrl_wrapper(vkrl_context *c, const vkrl_layout *element, uint32_t stride);
-
 /* The layout, with arrays peeled if its span is over `room` bytes. */
 const vkrl_layout *vkrl_fit(vkrl_context *c, const vkrl_layout *layout, uint64_t room);
 
