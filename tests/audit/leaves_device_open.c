@@ -16,7 +16,8 @@ int main(int argc, char **argv)
     const double values[] = {1e-34, 2e-34, 3e-34};
     buffer = test_buffer_create(device, values, sizeof values, 0);
     code = test_load(argv[1]);
-    test_compute_run(device, &(test_compute_params){.code = code, .bindings = {{&buffer}}});
+    test_compute_run(device,
+                     &(test_compute_params){.code = code, .bindings = {{.buffers = &buffer}}});
     if (argc > 2)
         vkDestroyInstance(device->instance, NULL);
     return EXIT_SUCCESS;

@@ -34,7 +34,8 @@ class Audit(unittest.TestCase):
                 run(device, SQUARE, PLANCK, 1e30, 2)
             named, fix = warnings_of(device.log())
             shader = re.fullmatch(rf"audit: shader (\w+) left the range of precision {precision}: "
-                                  r"[1-9]\d* uses of a value that is too small, 1 of one too large", named)[1]
+                                  r"[1-9]\d* uses of a value that is too small, "
+                                  "1 of one too large", named)[1]
             line = fix.split("VKREFIT_SHADER_PRECISION=")[1]
             self.assertEqual(line, f"00000000000000ab=f32,{shader}=exact")
 
