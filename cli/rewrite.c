@@ -37,6 +37,7 @@ static const char help[] =
     "off\n"
     "      --device-atomics KIND   a 64-bit atomic that the device has, in place of the target's:\n"
     "                              none, buffer-int64, shared-int64, buffer-float64-add...\n"
+    "      --float-atomic-add      emulate atomic additions of 32-bit floats in buffers too\n"
     "      --lock-address ADDRESS  the device address of a zeroed word for atomics to lock\n"
     "      --double-attribute LOCATION:COMPONENTS[:SECOND_LOCATION]\n"
     "                              convert a vertex attribute of doubles that is read as floats\n"
@@ -99,6 +100,7 @@ static const struct option options[] = {
     {"double-attribute", required_argument, NULL, OPTION_DOUBLE_ATTRIBUTE},
     {"atomics64", required_argument, NULL, OPTION_ATOMICS64},
     {"device-atomics", required_argument, NULL, OPTION_DEVICE_ATOMICS},
+    {"float-atomic-add", no_argument, NULL, OPTION_FLAG | VKREFIT_REWRITE_FLOAT_ATOMIC_ADD},
     {"lock-address", required_argument, NULL, OPTION_LOCK_ADDRESS},
     {"verify", no_argument, NULL, OPTION_FLAG | VKREFIT_REWRITE_VERIFY},
     {"trace", required_argument, NULL, OPTION_TRACE},

@@ -2,7 +2,7 @@
 
 /* Each is the highest bit of its enumeration. */
 enum {
-    LAST_FLAG = VKREFIT_REWRITE_LAST_SPECIALIZATION,
+    LAST_FLAG = VKREFIT_REWRITE_FLOAT_ATOMIC_ADD,
     LAST_WEAKNESS = VKREFIT_BAD_AT_CONVERSIONS,
 };
 

@@ -56,8 +56,9 @@ static void promote(vkr_rewrite *rewrite, vkr_ir *source, vkr_ir *out)
 
 static vkr_atomics_options atomics_options(const vkr_request *request)
 {
-    return (vkr_atomics_options){request->params.atomics64, request->unwanted, &request->target,
-                                 &request->lock_memory};
+    return (vkr_atomics_options){request->params.atomics64, request->unwanted,
+                                 vkr_asks_for(request, VKREFIT_REWRITE_FLOAT_ATOMIC_ADD),
+                                 &request->target, &request->lock_memory};
 }
 
 static void emulate_atomics(vkr_rewrite *rewrite, vkr_ir *source, vkr_ir *out)
@@ -209,7 +210,7 @@ static void run_stages(vkr_rewrite *rewrite)
     }
     carry_constants(rewrite);
     const vkr_atomics_options atomics = atomics_options(request);
-    if (rewrite->features && vkr_needs_atomics_stage(&rewrite->ir, &atomics)) {
+    if (vkr_needs_atomics_stage(&rewrite->ir, rewrite->features, &atomics)) {
         vkr_run_stage(rewrite, &emulating_atomics);
         vkr_run_stage(rewrite, &folding);
     }
@@ -245,7 +246,8 @@ static bool asks_for_no_change(const vkr_request *request)
 {
     const vkrefit_rewrite_params *params = &request->params;
     return vkr_asks_for(request, VKREFIT_REWRITE_NO_OPTIMIZE) &&
-           !vkr_asks_for(request, VKREFIT_REWRITE_STRIP | VKREFIT_REWRITE_CANONICALIZE) &&
+           !vkr_asks_for(request, VKREFIT_REWRITE_STRIP | VKREFIT_REWRITE_CANONICALIZE |
+                                      VKREFIT_REWRITE_FLOAT_ATOMIC_ADD) &&
            !params->entry_point && !params->stages && params->atomics64 != VKREFIT_ATOMICS64_ON &&
            !(params->specialization && params->specialization->entry_count);
 }

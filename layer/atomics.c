@@ -130,6 +130,9 @@ void atomics_plan(struct plan *plan, const struct instance *instance, VkPhysical
         mode == ATOMICS_ON
             ? kinds_of_types(plan->native | plan->emulated) & ~usable_kinds(plan)
             : kinds_of_types(plan->emulated) & safe_kinds(plan, addresses.bufferDeviceAddress);
+    /* Applications take this for granted once they see the extension that we then list. */
+    plan->adds_floats =
+        (plan->emulated_atomics & OF_DOUBLES) && !floats.shaderBufferFloat32AtomicAdd;
 }
 
 uint32_t atomics_built_on(const struct plan *plan)
@@ -285,14 +288,16 @@ bool atomics_are_barred(const struct plan *plan, const void *code, size_t size)
         HEADER_SIZE = 5 * sizeof(uint32_t)
     };
     const uint32_t kinds = plan->emulated_atomics & ~kinds_of_types(plan->emulated);
-    if (!kinds || !(kinds & kinds_of_types(vkrefit_code_features(code, size))))
-        return false;
+    const bool has_type = kinds && (kinds & kinds_of_types(vkrefit_code_features(code, size)));
     uint32_t words[2];
     for (size_t offset = HEADER_SIZE; offset + sizeof words <= size;) {
         memcpy(words, (const char *)code + offset, sizeof words);
-        if (tells_of_atomics(words[0] & SpvOpCodeMask, words[1]))
+        const uint32_t op = words[0] & SpvOpCodeMask;
+        if ((has_type && tells_of_atomics(op, words[1])) ||
+            (plan->adds_floats && op == SpvOpCapability &&
+             words[1] == SpvCapabilityAtomicFloat32AddEXT))
             return true;
-        if (!(words[0] >> SpvWordCountShift))
+        if (!(words[0] >> SpvWordCountShift) || (!has_type && op != SpvOpCapability))
             break;
         offset += (words[0] >> SpvWordCountShift) * sizeof *words;
     }

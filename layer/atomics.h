@@ -8,7 +8,7 @@ enum {
     ATOMIC_EXTENSION_COUNT = 3
 };
 
-/* Sets the plan's two masks of atomics, from the rest of it. `version` is the device's. */
+/* Sets the plan's atomics, from the rest of it. `version` is the device's. */
 void atomics_plan(struct plan *plan, const struct instance *instance, VkPhysicalDevice physical,
                   uint32_t version);
 

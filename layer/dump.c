@@ -116,6 +116,8 @@ static void write_options(FILE *stream, const struct job *job)
     }
     if (params->audit_address)
         (void)fprintf(stream, " --audit-address 0x%" PRIx64, params->audit_address);
+    if (params->flags & VKREFIT_REWRITE_FLOAT_ATOMIC_ADD)
+        (void)fputs(" --float-atomic-add", stream);
     if (params->atomics64)
         (void)fprintf(stream, " --atomics64 %s",
                       params->atomics64 == VKREFIT_ATOMICS64_ON ? "on" : "off");

@@ -44,6 +44,7 @@ struct plan {
     uint32_t barred_modes; /* nor these, a set of float_controls.h */
     const vkrefit_target *target;
     uint32_t native_atomics, emulated_atomics; /* of vkrefit_atomic_kind bits */
+    bool adds_floats;                          /* atomically, in place of the driver */
 
     bool active;            /* whether the layer has any business with shaders */
     bool audits;            /* `audit` is on, and some doubles are emulated in a narrow range */

@@ -122,6 +122,7 @@ static void set_params(struct job *job)
         .entry_point = job->shader->entry_point,
         .stages = job->shader->stage,
         .flags = VKREFIT_REWRITE_LAST_SPECIALIZATION |
+                 (plan->adds_floats ? VKREFIT_REWRITE_FLOAT_ATOMIC_ADD : 0) |
                  (settings->optimize ? 0 : VKREFIT_REWRITE_NO_OPTIMIZE) |
                  (settings->strip ? VKREFIT_REWRITE_STRIP : 0) |
                  (settings->dump_dir[0] ? VKREFIT_REWRITE_VERIFY : 0) |

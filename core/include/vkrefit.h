@@ -202,6 +202,8 @@ typedef enum vkrefit_rewrite_flag {
     VKREFIT_REWRITE_MEASURE = 1 << 9, /* give the output's cost even if nothing is emulated */
     /* Nothing will specialize the output, so a constant may be frozen without a warning. */
     VKREFIT_REWRITE_LAST_SPECIALIZATION = 1 << 10,
+    /* Emulate atomic additions of 32-bit floats in buffers, which needs nothing of the device. */
+    VKREFIT_REWRITE_FLOAT_ATOMIC_ADD = 1 << 11,
 } vkrefit_rewrite_flag;
 
 /* Whether emulated operations share one copy of their routine, so that the driver compiles less. */

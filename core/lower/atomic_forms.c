@@ -1,4 +1,5 @@
-/* The function that does one atomic, in each form. It takes and gives values as uvec2 bits. */
+/* The function that does one atomic, in each form. It takes and gives values as bits: a uvec2, or
+ * the uint of a float. */
 #include "lower/atomic_site.h"
 
 enum {
@@ -25,6 +26,11 @@ typedef struct writer {
     vkr_id label;   /* of the block being written */
     vkr_id relaxed; /* memory semantics, and the uint 0 */
 } writer;
+
+static vkr_id bits_type_of(const vkra_context *c, const vkra_site *site)
+{
+    return site->form == VKRA_SWAP_WORD ? c->uint_type : c->bits_type;
+}
 
 /* ---- Arithmetic on words ---- */
 
@@ -128,11 +134,11 @@ static vkr_id sum_of_integers(const writer *w, vkr_id old)
     return join(w, (pair){low, word(w, SpvOpIAdd, held.high, high_step(w, held.low, step))});
 }
 
-static vkr_id sum_of_doubles(const writer *w, vkr_id old)
+static vkr_id sum_of_floats(const writer *w, vkr_id old)
 {
     const vkr_id type = w->site->type, held = vkr_bitcast(w->out, type, old);
     const vkr_id sum = VKR_EMIT(w->out, SpvOpFAdd, type, held, vkr_bitcast(w->out, type, w->value));
-    return vkr_bitcast(w->out, w->c->bits_type, sum);
+    return vkr_bitcast(w->out, vkr_type_of(w->out, old), sum);
 }
 
 static vkr_id swapped_if_equal(const writer *w, vkr_id old)
@@ -168,7 +174,7 @@ static vkr_id updated(const writer *w, vkr_id old)
     case SpvOpAtomicXor:
         return VKR_EMIT(w->out, SpvOpBitwiseXor, bits_type, old, w->value);
     case SpvOpAtomicFAddEXT:
-        return sum_of_doubles(w, old);
+        return sum_of_floats(w, old);
     default:
         return sum_of_integers(w, old);
     }
@@ -228,7 +234,7 @@ static void end_loop(writer *w, loop of, vkr_id has_failed)
     begin_block(w, of.merge);
 }
 
-/* ---- With the device's 64-bit integer atomics ---- */
+/* ---- With the device's compare-and-swap ---- */
 
 static vkr_id swap_until_unchanged(writer *w, vkr_id pointer, vkr_id semantics)
 {
@@ -240,7 +246,7 @@ static vkr_id swap_until_unchanged(writer *w, vkr_id pointer, vkr_id semantics)
     const loop retry = begin_loop(w);
     const vkr_id expected = VKR_EMIT(out, SpvOpPhi, type, first, entry, seen, retry.latch);
     begin_round(w, retry);
-    const vkr_id old = vkr_bitcast(out, w->c->bits_type, expected);
+    const vkr_id old = vkr_bitcast(out, bits_type_of(w->c, w->site), expected);
     const vkr_id wanted = vkr_bitcast(out, type, updated(w, old));
     vkr_define(out, seen, SpvOpAtomicCompareExchange, type,
                VKR_WORDS(pointer, scope, semantics, unordered, wanted, expected));
@@ -420,9 +426,10 @@ static uint32_t list_inputs(const vkr_ir *ir, vkra_location *location, vkr_id *v
 void vkra_append_call(vkra_context *c, vkra_site *site)
 {
     vkr_ir *out = c->out;
+    const vkr_id bits_type = bits_type_of(c, site);
     site->location = vkra_locate(c, &site->path, site->form);
-    site->value = site->value ? vkr_bitcast(out, c->bits_type, site->value) : 0;
-    site->comparator = site->comparator ? vkr_bitcast(out, c->bits_type, site->comparator) : 0;
+    site->value = site->value ? vkr_bitcast(out, bits_type, site->value) : 0;
+    site->comparator = site->comparator ? vkr_bitcast(out, bits_type, site->comparator) : 0;
     vkr_id **inputs = NULL;
     const uint32_t count =
         list_inputs(out, &site->location, &site->value, &site->comparator, &inputs);
@@ -430,7 +437,7 @@ void vkra_append_call(vkra_context *c, vkra_site *site)
     operands[0] = site->function = vkr_reserve(out);
     for (uint32_t i = 0; i < count; i++)
         operands[i + 1] = *inputs[i];
-    const vkr_id old = vkr_add(out, VKR_BODY, SpvOpFunctionCall, c->bits_type, operands, count + 1);
+    const vkr_id old = vkr_add(out, VKR_BODY, SpvOpFunctionCall, bits_type, operands, count + 1);
     if (site->op == SpvOpAtomicStore)
         return;
     vkr_define(out, site->id, SpvOpBitcast, site->type, VKR_WORDS(old));
@@ -443,7 +450,7 @@ static void begin_function(writer *w)
     vkr_id **inputs = NULL;
     const uint32_t count = list_inputs(out, &w->location, &w->value, &w->comparator, &inputs);
     vkr_id *types = VKR_NEW_RAW(out->arena, vkr_id, count + 1);
-    types[0] = w->c->bits_type;
+    types[0] = bits_type_of(w->c, w->site);
     for (uint32_t i = 0; i < count; i++)
         types[i + 1] = vkr_type_of(out, *inputs[i]);
     const vkr_id type = vkr_global(out, SpvOpTypeFunction, 0, types, count + 1);
@@ -465,9 +472,9 @@ void vkra_append_function(vkra_context *c, const vkra_site *site)
                 site->comparator,
                 .relaxed = vkr_constant_u32(c->out, 0)};
     begin_function(&w);
-    const vkr_id old = site->form == VKRA_SWAP    ? write_swap(&w)
+    const vkr_id old = vkra_is_locked(site)       ? write_locked(&w)
                        : site->form == VKRA_CARRY ? write_carry(&w)
-                                                  : write_locked(&w);
+                                                  : write_swap(&w);
     VKR_EMIT(c->out, SpvOpReturnValue, 0, old);
     vkr_add(c->out, VKR_BODY, SpvOpFunctionEnd, 0, NULL, 0);
 }

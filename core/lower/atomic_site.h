@@ -7,6 +7,7 @@
 
 typedef enum vkra_form {
     VKRA_SWAP,       /* the device's 64-bit integer atomics */
+    VKRA_SWAP_WORD,  /* its 32-bit ones, for the addition of a float */
     VKRA_CARRY,      /* an addition to each word */
     VKRA_LOCK,       /* 32-bit atomics on the words, under a lock */
     VKRA_LOCK_PLAIN, /* a load and a store under a lock, in shared memory that has no view */
@@ -45,9 +46,9 @@ typedef struct vkra_site {
 
 /* By ID of a variable. */
 typedef struct vkra_variable {
-    vkr_id view;
-    bool is_tangled;  /* shared memory with a use that cannot go through a view */
-    bool is_observed; /* shared memory with an atomic other than an unused addition */
+    vkr_id word_view, integer_view; /* shared memory has one at most */
+    bool is_tangled;                /* shared memory with a use that cannot go through a view */
+    bool is_observed;               /* shared memory with an atomic other than an unused addition */
 } vkra_variable;
 
 typedef struct vkra_context {

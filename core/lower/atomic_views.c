@@ -79,6 +79,12 @@ static uint32_t cells_in_scalar(const vkra_context *c, vkr_id cell_type)
     return cell_type == c->uint_type ? 2 : 1;
 }
 
+static vkr_id *view_for(const vkra_context *c, vkr_id variable, vkra_form form)
+{
+    vkra_variable *known = &c->variables[variable];
+    return form == VKRA_SWAP ? &known->integer_view : &known->word_view;
+}
+
 static vkr_id block_of(vkra_context *c, vkr_id cell_type, SpvStorageClass storage)
 {
     vkr_ir *out = c->out;
@@ -169,13 +175,13 @@ void vkra_declare_view(vkra_context *c, const vkra_path *path, vkra_form form)
         allow_pointer_bitcasts(c);
         return;
     }
-    if (form == VKRA_LOCK_PLAIN || c->variables[path->root].view)
+    if (form == VKRA_LOCK_PLAIN || *view_for(c, path->root, form))
         return;
     const vkr_id cell_type = cell_type_for(c, form);
     const vkr_id view = path->storage == SpvStorageClassWorkgroup
                             ? view_shared(c, path->root, cell_type)
                             : view_buffer(c, path, cell_type);
-    c->variables[path->root].view = view;
+    *view_for(c, path->root, form) = view;
     VKR_EACH_ID (entry, c->source->sections[VKR_ENTRY_POINTS])
         if (vkr_lists_in_interface(c->out, entry, path->root))
             vkr_add_to_interface(c->out, entry, view);
@@ -183,11 +189,12 @@ void vkra_declare_view(vkra_context *c, const vkra_path *path, vkra_form form)
 
 /* ---- Indices ---- */
 
-/* A walk along a path, which adds up its offset in 64-bit scalars. */
+/* A walk along a path, which adds up its offset in scalars of the atomic's type. */
 typedef struct walk {
     vkra_context *c;
     bool is_shared;
     vkr_id type;
+    uint32_t scalar_bytes;
     uint32_t constant;
     vkr_id varying;                     /* a uint, or 0 */
     uint32_t column_stride, row_stride; /* in bytes, as the last member says */
@@ -209,9 +216,9 @@ static vkr_id times(vkra_context *c, vkr_id number, uint32_t factor)
 
 static uint32_t in_scalars(const walk *w, uint32_t bytes)
 {
-    if (bytes % SCALAR_BYTES)
-        vkra_refuse(w->c, "whose offset or stride is not a literal multiple of 8");
-    return bytes / SCALAR_BYTES;
+    if (bytes % w->scalar_bytes)
+        vkra_refuse(w->c, "whose offset or stride is not a literal multiple of its size");
+    return bytes / w->scalar_bytes;
 }
 
 static uint32_t layout_of(const walk *w, uint32_t member, SpvDecoration decoration)
@@ -224,8 +231,8 @@ static void enter_member(walk *w, uint32_t member)
     const bool is_row_major = layout_of(w, member, SpvDecorationRowMajor) != UINT32_MAX;
     const uint32_t stride = layout_of(w, member, SpvDecorationMatrixStride);
     w->constant += in_scalars(w, layout_of(w, member, SpvDecorationOffset));
-    w->column_stride = is_row_major ? SCALAR_BYTES : stride;
-    w->row_stride = is_row_major && stride != UINT32_MAX ? stride : SCALAR_BYTES;
+    w->column_stride = is_row_major ? w->scalar_bytes : stride;
+    w->row_stride = is_row_major && stride != UINT32_MAX ? stride : w->scalar_bytes;
 }
 
 static uint32_t stride_of(const walk *w)
@@ -271,12 +278,14 @@ static vkr_id cell_index(const walk *w, uint32_t cells)
     return w->constant ? VKR_EMIT(c->out, SpvOpIAdd, c->uint_type, varying, constant) : varying;
 }
 
-static void locate_in_view(vkra_context *c, const vkra_path *path, vkra_location *location)
+static void locate_in_view(vkra_context *c, const vkra_path *path, vkra_form form,
+                           vkra_location *location)
 {
     const vkr_ir *ir = c->source;
     vkr_arena *arena = c->out->arena;
-    walk w = {c, path->storage == SpvStorageClassWorkgroup, type_of_variable(ir, path->root),
-              .row_stride = SCALAR_BYTES};
+    const uint32_t bytes = form == VKRA_SWAP_WORD ? sizeof(float) : SCALAR_BYTES;
+    walk w = {c, path->storage == SpvStorageClassWorkgroup, type_of_variable(ir, path->root), bytes,
+              .row_stride = bytes};
     bool wants_descriptor = !w.is_shared && is_array(ir, w.type);
     for (uint32_t i = path->chains.count; i-- > 0;) {
         const vkr_id chain = path->chains.items[i];
@@ -297,8 +306,9 @@ static void locate_in_view(vkra_context *c, const vkra_path *path, vkra_location
     }
     if (!w.is_shared)
         vkr_list_push(arena, &location->indices, vkr_constant_u32(c->out, 0));
-    vkr_list_push(arena, &location->indices,
-                  cell_index(&w, cells_in_scalar(c, location->cell_type)));
+    vkr_list_push(
+        arena, &location->indices,
+        cell_index(&w, form == VKRA_SWAP_WORD ? 1 : cells_in_scalar(c, location->cell_type)));
 }
 
 static void locate_in_variable(vkra_context *c, const vkra_path *path, vkra_location *location)
@@ -325,8 +335,8 @@ vkra_location vkra_locate(vkra_context *c, const vkra_path *path, vkra_form form
     } else if (form == VKRA_LOCK_PLAIN) {
         locate_in_variable(c, path, &location);
     } else {
-        location.base = c->variables[path->root].view;
-        locate_in_view(c, path, &location);
+        location.base = *view_for(c, path->root, form);
+        locate_in_view(c, path, form, &location);
     }
     return location;
 }
@@ -377,8 +387,7 @@ static vkr_id access_cell(vkra_context *c, vkr_id id, const vkra_location *locat
 void vkra_access_view(vkra_context *c, vkr_id id, const vkra_path *path)
 {
     vkr_ir *out = c->out;
-    const vkr_id view_type = type_of_variable(out, c->variables[path->root].view);
-    const bool has_words = vkr_part_type(out, view_type, 0) == c->uint_type;
+    const bool has_words = c->variables[path->root].word_view != 0;
     const vkra_location location = vkra_locate(c, path, has_words ? VKRA_LOCK : VKRA_SWAP);
     const vkr_id whole_type = has_words ? c->bits_type : location.cell_type;
     const bool stores = vkr_op(c->source, id) == SpvOpStore;

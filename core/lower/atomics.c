@@ -7,6 +7,7 @@ enum {
     IN_SHARED = IN_BUFFERS << TO_SHARED,
     ALL_KINDS = IN_BUFFERS | IN_SHARED,
     OF_INTEGERS = VKREFIT_ATOMIC_BUFFER_INT64 | VKREFIT_ATOMIC_SHARED_INT64,
+    FLOAT_ADD = ALL_KINDS + 1, /* of 32-bit floats in buffers */
 
     CAPABILITY_FLOAT16_VECTOR = 5404,
     IN_FRAGMENT_STAGE = 1,
@@ -20,8 +21,7 @@ typedef struct site_list {
 
 _Noreturn void vkra_refuse(const vkra_context *c, const char *why)
 {
-    vkr_fail_at(c->source, c->at, VKREFIT_ERROR_UNSUPPORTED, "cannot emulate a 64-bit atomic %s",
-                why);
+    vkr_fail_at(c->source, c->at, VKREFIT_ERROR_UNSUPPORTED, "cannot emulate an atomic %s", why);
 }
 
 /* ---- Which ---- */
@@ -33,7 +33,8 @@ static uint32_t usable_swaps(const vkr_atomics_options *options)
 
 static uint32_t emulated_kinds(const vkr_atomics_options *options)
 {
-    uint32_t kinds = (options->lowered & VKREFIT_FEATURE_INT64 ? OF_INTEGERS : 0) |
+    uint32_t kinds = (options->adds_floats ? FLOAT_ADD : 0) |
+                     (options->lowered & VKREFIT_FEATURE_INT64 ? OF_INTEGERS : 0) |
                      (options->lowered & VKREFIT_FEATURE_FLOAT64 ? ALL_KINDS & ~OF_INTEGERS : 0);
     if (options->mode != VKREFIT_ATOMICS64_ON)
         return kinds;
@@ -54,35 +55,38 @@ static bool is_atomic(SpvOp op)
            op == SpvOpAtomicFMinEXT || op == SpvOpAtomicFMaxEXT;
 }
 
-/* The type of a 64-bit atomic, or 0 for any other instruction. */
-static vkr_id wide_type_of_atomic(const vkr_ir *ir, vkr_id id)
+/* The type of a 64-bit atomic or of an atomic addition of a float, or 0 for any other instruction.
+ */
+static vkr_id type_of_atomic(const vkr_ir *ir, vkr_id id)
 {
     const SpvOp op = vkr_op(ir, id);
     if (!is_atomic(op))
         return 0;
     const vkr_id type =
         op == SpvOpAtomicStore ? type_at(ir, id, 4) : vkr_alias_of(ir, vkr_type_of(ir, id));
-    return vkr_feature_of_type(ir, type) ? type : 0;
+    const uint32_t width = vkr_scalar_width(ir, type);
+    return width == 64 || (width == 32 && op == SpvOpAtomicFAddEXT) ? type : 0;
 }
 
-/* Its vkrefit_atomic_kind, or 0. */
+/* Its vkrefit_atomic_kind, FLOAT_ADD, or 0. */
 static uint32_t kind_of(const vkr_ir *ir, vkr_id id)
 {
-    const vkr_id type = wide_type_of_atomic(ir, id);
+    const vkr_id type = type_of_atomic(ir, id);
     const SpvOp op = vkr_op(ir, id);
     if (!type)
         return 0;
-    const uint32_t kind = vkr_op(ir, type) == SpvOpTypeInt ? VKREFIT_ATOMIC_BUFFER_INT64
-                          : op == SpvOpAtomicFAddEXT       ? VKREFIT_ATOMIC_BUFFER_FLOAT64_ADD
-                          : op > SpvOpAtomicXor            ? VKREFIT_ATOMIC_BUFFER_FLOAT64_MIN_MAX
-                                                           : VKREFIT_ATOMIC_BUFFER_FLOAT64;
+    const uint32_t kind = !vkr_feature_of_type(ir, type)     ? FLOAT_ADD
+                          : vkr_op(ir, type) == SpvOpTypeInt ? VKREFIT_ATOMIC_BUFFER_INT64
+                          : op == SpvOpAtomicFAddEXT         ? VKREFIT_ATOMIC_BUFFER_FLOAT64_ADD
+                          : op > SpvOpAtomicXor              ? VKREFIT_ATOMIC_BUFFER_FLOAT64_MIN_MAX
+                                                             : VKREFIT_ATOMIC_BUFFER_FLOAT64;
     switch (vkr_word(ir, type_at(ir, id, vkr_first_operand(ir, id)), 2)) {
     case SpvStorageClassUniform:
     case SpvStorageClassStorageBuffer:
     case SpvStorageClassPhysicalStorageBuffer:
         return kind;
     case SpvStorageClassWorkgroup:
-        return kind << TO_SHARED;
+        return kind << TO_SHARED & IN_SHARED;
     default:
         return 0;
     }
@@ -90,85 +94,95 @@ static uint32_t kind_of(const vkr_ir *ir, vkr_id id)
 
 /* ---- Declarations ---- */
 
-/* What a module declares for atomics that a device may lack. */
-static const struct declaration {
-    SpvCapability capability;
-    const char *extension;
-    SpvCapability narrower[3]; /* which need the extension too */
-} declarations[] = {
-    {SpvCapabilityInt64Atomics, NULL, {0}},
-    {SpvCapabilityAtomicFloat64AddEXT,
-     "SPV_EXT_shader_atomic_float_add",
-     {SpvCapabilityAtomicFloat32AddEXT, SpvCapabilityAtomicFloat16AddEXT,
-      (SpvCapability)CAPABILITY_FLOAT16_VECTOR}},
-    {SpvCapabilityAtomicFloat64MinMaxEXT,
-     "SPV_EXT_shader_atomic_float_min_max",
-     {SpvCapabilityAtomicFloat32MinMaxEXT, SpvCapabilityAtomicFloat16MinMaxEXT,
-      (SpvCapability)CAPABILITY_FLOAT16_VECTOR}},
+/* The capabilities that a device may lack. */
+static const SpvCapability capabilities[] = {
+    SpvCapabilityInt64Atomics, SpvCapabilityAtomicFloat32AddEXT, SpvCapabilityAtomicFloat64AddEXT,
+    SpvCapabilityAtomicFloat64MinMaxEXT};
+
+static const struct extension {
+    const char *name;
+    SpvCapability users[4];
+} extensions[] = {
+    {"SPV_EXT_shader_atomic_float_add",
+     {SpvCapabilityAtomicFloat16AddEXT, SpvCapabilityAtomicFloat32AddEXT,
+      SpvCapabilityAtomicFloat64AddEXT, (SpvCapability)CAPABILITY_FLOAT16_VECTOR}},
+    {"SPV_EXT_shader_atomic_float_min_max",
+     {SpvCapabilityAtomicFloat16MinMaxEXT, SpvCapabilityAtomicFloat32MinMaxEXT,
+      SpvCapabilityAtomicFloat64MinMaxEXT, (SpvCapability)CAPABILITY_FLOAT16_VECTOR}},
 };
 
-/* The capability that a 64-bit atomic needs beside that of its type. */
+/* The capability that an atomic needs beside that of its type. */
 static SpvCapability capability_for(const vkr_ir *ir, vkr_id atomic, vkr_id type)
 {
     const SpvOp op = vkr_op(ir, atomic);
-    return vkr_op(ir, type) == SpvOpTypeInt ? SpvCapabilityInt64Atomics
-           : op == SpvOpAtomicFAddEXT       ? SpvCapabilityAtomicFloat64AddEXT
-           : op > SpvOpAtomicXor            ? SpvCapabilityAtomicFloat64MinMaxEXT
-                                            : SpvCapabilityFloat64;
+    return !vkr_feature_of_type(ir, type)     ? SpvCapabilityAtomicFloat32AddEXT
+           : vkr_op(ir, type) == SpvOpTypeInt ? SpvCapabilityInt64Atomics
+           : op == SpvOpAtomicFAddEXT         ? SpvCapabilityAtomicFloat64AddEXT
+           : op > SpvOpAtomicXor              ? SpvCapabilityAtomicFloat64MinMaxEXT
+                                              : SpvCapabilityFloat64;
 }
 
 static bool is_needed(const vkr_ir *ir, SpvCapability capability)
 {
     VKR_EACH_ID (id, ir->sections[VKR_BODY]) {
-        const vkr_id type = wide_type_of_atomic(ir, id);
+        const vkr_id type = type_of_atomic(ir, id);
         if (type && capability_for(ir, id, type) == capability)
             return true;
     }
     return false;
 }
 
-static bool has_spare_extension(const vkr_ir *ir, const struct declaration *of)
+static bool is_spare(const vkr_ir *ir, const struct extension *extension)
 {
-    bool is_spare = of->extension && vkr_has_extension(ir, of->extension);
-    for (size_t i = 0; is_spare && i < VKR_COUNT_OF(of->narrower); i++)
-        is_spare = !vkr_has_capability(ir, of->narrower[i]);
-    return is_spare;
+    for (size_t i = 0; i < VKR_COUNT_OF(extension->users); i++)
+        if (vkr_has_capability(ir, extension->users[i]))
+            return false;
+    return vkr_has_extension(ir, extension->name);
 }
 
-static void amend_declaration(vkr_ir *out, const struct declaration *of)
+static void amend_capability(vkr_ir *out, SpvCapability capability)
 {
-    const bool is_of_integers = of->capability == SpvCapabilityInt64Atomics;
-    const bool must_stay = is_needed(out, of->capability);
-    if (is_of_integers && (must_stay || vkr_has_capability(out, of->capability)))
+    const bool must_stay = is_needed(out, capability);
+    /* That one implies Int64. */
+    if (capability == SpvCapabilityInt64Atomics &&
+        (must_stay || vkr_has_capability(out, capability)))
         vkr_require_capability(out, SpvCapabilityInt64);
     if (must_stay) {
-        vkr_require_capability(out, of->capability);
+        vkr_require_capability(out, capability);
         return;
     }
     VKR_EACH_ID (id, out->sections[VKR_CAPABILITIES])
-        if (vkr_word(out, id, 1) == (uint32_t)of->capability)
+        if (vkr_word(out, id, 1) == (uint32_t)capability)
             vkr_remove(out, id);
-    if (has_spare_extension(out, of))
-        VKR_EACH_ID (id, out->sections[VKR_EXTENSIONS])
-            if (strcmp(vkr_string(out, id, 1), of->extension) == 0)
-                vkr_remove(out, id);
 }
 
-bool vkr_needs_atomics_stage(const vkr_ir *ir, const vkr_atomics_options *options)
+static void amend_declarations(vkr_ir *out)
 {
-    const uint32_t kinds = emulated_kinds(options);
+    for (size_t i = 0; i < VKR_COUNT_OF(capabilities); i++)
+        amend_capability(out, capabilities[i]);
+    for (size_t i = 0; i < VKR_COUNT_OF(extensions); i++)
+        if (is_spare(out, &extensions[i]))
+            VKR_EACH_ID (id, out->sections[VKR_EXTENSIONS])
+                if (strcmp(vkr_string(out, id, 1), extensions[i].name) == 0)
+                    vkr_remove(out, id);
+}
+
+bool vkr_needs_atomics_stage(const vkr_ir *ir, uint32_t features,
+                             const vkr_atomics_options *options)
+{
+    uint32_t kinds = emulated_kinds(options) & (features ? UINT32_MAX : FLOAT_ADD);
+    if ((kinds & FLOAT_ADD) && !vkr_has_capability(ir, SpvCapabilityAtomicFloat32AddEXT))
+        kinds &= ALL_KINDS;
     if (!kinds)
         return false;
     VKR_EACH_ID (id, ir->sections[VKR_BODY])
         if (kind_of(ir, id) & kinds)
             return true;
     /* Pruning may have left a declaration without its atomics. */
-    for (const struct declaration *d = declarations; d < declarations + VKR_COUNT_OF(declarations);
-         d++)
-        if ((vkr_has_capability(ir, d->capability) || has_spare_extension(ir, d)) &&
-            !is_needed(ir, d->capability))
+    for (size_t i = 0; i < VKR_COUNT_OF(capabilities); i++)
+        if (vkr_has_capability(ir, capabilities[i]) && !is_needed(ir, capabilities[i]))
             return true;
-    return false;
+    return is_spare(ir, &extensions[0]) || is_spare(ir, &extensions[1]);
 }
 
 /* ---- What the module does with them ---- */
@@ -217,7 +231,7 @@ static vkra_site read_site(vkra_context *c, vkr_id id, uint8_t stages)
         vkra_refuse(c, "that a fragment shader shares with another stage: choose one entry point");
     const vkra_site site = {
         .id = id,
-        .type = wide_type_of_atomic(ir, id),
+        .type = type_of_atomic(ir, id),
         .op = op,
         .scope = vkr_operand(ir, id, first + 1),
         .value = vkr_operand(ir, id, first + 3 + compares),
@@ -299,11 +313,18 @@ static bool has_progress(const vkra_context *c)
     return (c->options->target->abilities & VKREFIT_HAS_FORWARD_PROGRESS) != 0;
 }
 
+static bool adds_float(const vkra_context *c, const vkra_site *site)
+{
+    return !vkr_feature_of_type(c->source, site->type);
+}
+
 /* Shared memory is all in sight. Another shader may use a buffer meanwhile, so there a lock is
  * preferred where it is known to work. */
 static vkra_form choose_form(vkra_context *c, const vkra_site *site, bool are_buffers_observed)
 {
     const uint32_t swaps = usable_swaps(c->options);
+    if (adds_float(c, site))
+        return VKRA_SWAP_WORD;
     if (vkra_is_shared(site))
         return !vkra_can_view_shared(c, site->path.root)   ? VKRA_LOCK_PLAIN
                : swaps & IN_SHARED                         ? VKRA_SWAP
@@ -317,7 +338,7 @@ static vkra_form choose_form(vkra_context *c, const vkra_site *site, bool are_bu
 
 static bool has_loop(const vkra_site *site)
 {
-    return vkra_is_locked(site) || (site->form == VKRA_SWAP && site->op > SpvOpAtomicExchange);
+    return vkra_is_locked(site) || (site->form != VKRA_CARRY && site->op > SpvOpAtomicExchange);
 }
 
 static void check_form(vkra_context *c, const vkra_site *site)
@@ -341,7 +362,7 @@ static void choose_forms(vkra_context *c, site_list sites)
     const vkra_site *end = sites.items + sites.count;
     bool are_buffers_observed = false, locks_shared = false, has_helpers = false, carries = false;
     for (const vkra_site *site = sites.items; site < end; site++)
-        if (is_used[site->id] || !vkra_is_addition(site->op))
+        if (!adds_float(c, site) && (is_used[site->id] || !vkra_is_addition(site->op)))
             *(vkra_is_shared(site) ? &c->variables[site->path.root].is_observed
                                    : &are_buffers_observed) = true;
     for (vkra_site *site = sites.items; site < end; site++) {
@@ -376,7 +397,7 @@ static bool redirect(vkra_context *c, vkr_id id)
     if (!is_shared_pointer(ir, pointer))
         return false;
     const vkra_path path = vkra_trace(c, pointer);
-    if (!c->variables[path.root].view)
+    if (!c->variables[path.root].word_view && !c->variables[path.root].integer_view)
         return false;
     vkra_access_view(c, id, &path);
     return true;
@@ -417,7 +438,6 @@ uint64_t vkr_emulate_atomics(const vkr_ir *source, vkr_ir *out, const vkr_atomic
     if (sites.count)
         choose_forms(&c, sites);
     append_code(&c, sites);
-    for (size_t i = 0; i < VKR_COUNT_OF(declarations); i++)
-        amend_declaration(out, &declarations[i]);
+    amend_declarations(out);
     return c.lock_address;
 }

@@ -5,7 +5,12 @@ vkrefit_add_test(atomics_forms COMMAND test_forms.py CURRENT)
 vkrefit_add_test(atomics_stages SOURCES test_stages.c DRIVERS swiftshader lavapipe CURRENT)
 if(TARGET test_atomics_stages)
     vkrefit_test_shaders(test_atomics_stages SOURCES count.vert count.frag ENV vulkan1.3)
+    vkrefit_test_program(test_atomics_requests SOURCES test_requests.c)
+    vkrefit_test_shaders(test_atomics_requests SOURCES sum.comp ENV vulkan1.0)
 endif()
+vkrefit_add_test(atomics_requests COMMAND test_atomics_requests "a_shader_object_*"
+                 DRIVERS swiftshader CURRENT)
+vkrefit_add_test(atomics_requests COMMAND test_atomics_requests "the_rest_*" DRIVERS lavapipe CURRENT)
 
 # Under a sanitizer these would repeat what the others check of our own code.
 if(NOT VKREFIT_SANITIZE)

@@ -43,6 +43,14 @@ def contending(kind, is_shared, adds_only=False):
         }}""")
 
 
+def adding_floats(beside=""):
+    return shader(f"""
+        layout(local_size_x = 64) in;
+        layout(binding = 0) buffer Data {{ vec2 sums[2]; {"double wide;" * bool(beside)} }};
+        layout(binding = 1) buffer Olds {{ float olds[]; }};
+        void main() {{ olds[ID] = atomicAdd(sums[ID & 1].y, 1.0); {beside} }}""")
+
+
 INTEGER_OPERATIONS = {
     "add": "atomicAdd(@, b)", "and": "atomicAnd(@, b)", "or": "atomicOr(@, b)",
     "xor": "atomicXor(@, b)", "min": "atomicMin(@, b)", "max": "atomicMax(@, b)",

@@ -4,8 +4,8 @@ import sys
 import unittest
 from pathlib import Path
 
-from shaders import (DOUBLE_OPERATIONS, EXTENSIONS, INTEGER_OPERATIONS, MEMORIES, contending,
-                     operating)
+from shaders import (DOUBLE_OPERATIONS, EXTENSIONS, INTEGER_OPERATIONS, MEMORIES, adding_floats,
+                     contending, operating)
 from testbed import DRIVER, Device, rewrite
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "metal"))
@@ -13,6 +13,7 @@ from metal import Shader, compile_all, translate  # noqa: E402
 
 
 def every_form():
+    yield adding_floats("atomicAdd(wide, 1.0lf);")
     for is_shared in False, True:
         yield contending("int64_t", is_shared, adds_only=True)
     for (kind, operations), memory in itertools.product(
@@ -40,7 +41,8 @@ class Gpu(unittest.TestCase):
 class Metal(unittest.TestCase):
     def test_every_form_translates_and_compiles(self):
         outputs = [rewrite(code, "--target", "moltenvk", "--fp64", "exact", "--atomics64", "on",
-                           "--lock-address", "0x1000") for code in every_form()]
+                           "--lock-address", "0x1000", "--float-atomic-add")
+                   for code in every_form()]
         # A view has other members than the original's block, so there is none to compare with.
         shaders = [Shader(f"form{i}", code, code) for i, code in enumerate(outputs)]
         for shader in shaders:

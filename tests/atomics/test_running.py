@@ -8,7 +8,7 @@ import unittest
 from pathlib import Path
 
 from shaders import (COUNTERS, DOUBLE_OPERATIONS, EXTENSIONS, GROUP, INTEGER_OPERATIONS, MEMORIES,
-                     contending, operating, shader)
+                     adding_floats, contending, operating, shader)
 from testbed import DRIVER, Device, assemble, call, disassemble, rewrite
 
 GROUPS = 400
@@ -67,6 +67,7 @@ class Contention(unittest.TestCase):
         for kind, is_shared in itertools.product(("uint64_t", "double"), (False, True)):
             for device in devices_for(kind):
                 with self.subTest(kind=kind, is_shared=is_shared, swaps=device is SWAPPING):
+                    device.check_dumps()
                     self.check(device, kind, is_shared)
                     self.assertEqual("OpAtomicCompareExchange" in device.check_dumps(),
                                      device is SWAPPING)
@@ -77,6 +78,12 @@ class Contention(unittest.TestCase):
                 code = rewrite(contending("int64_t", is_shared, True), "--int64", "exact")
                 self.assertNotIn("OpLoopMerge", disassemble(code))
                 self.check(device, "int64_t", is_shared, code, adds_only=True)
+
+    def test_floats_are_added_where_the_extension_is_listed(self):
+        for beside, wide in ("", 0), ("atomicAdd(wide, 1.0lf);", 6400):
+            data, olds = LOCKING.run(adding_floats(beside), [bytes(24), bytes(4 * 6400)], [100])
+            self.assertEqual(struct.unpack("4fd", data), (0, 3200, 0, 3200, wide))
+            self.assertEqual(sorted(struct.unpack("6400f", olds)), [i // 2 for i in range(6400)])
 
     def test_other_settings(self):
         more = ["fp64=auto atomics64=on"] if SWAPPING else ["optimize=false"]
