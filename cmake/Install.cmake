@@ -6,6 +6,7 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/vkrefit)
 install(TARGETS vkrefit_static vkrefit_shared EXPORT vkrefit
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(FILES core/include/vkrefit.h TYPE INCLUDE)
+install(FILES share/glsl/vkrefit_math.glsl DESTINATION ${CMAKE_INSTALL_DATADIR}/vkrefit/glsl)
 install(FILES README.md TYPE DOC OPTIONAL)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 install(DIRECTORY docs TYPE DOC OPTIONAL)

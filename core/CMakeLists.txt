@@ -33,3 +33,6 @@ foreach(library vkrefit_static vkrefit_shared)
     target_include_directories(${library} INTERFACE
                                $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 endforeach()
+
+configure_file(../share/glsl/vkrefit_math.glsl
+               ${PROJECT_BINARY_DIR}/share/vkrefit/glsl/vkrefit_math.glsl COPYONLY)

@@ -1,6 +1,7 @@
 /* The public functions that make and free a module. */
 #include "module/module.h"
 
+#include "module/double_functions.h"
 #include "module/parse.h"
 #include "passes/optimize.h"
 
@@ -9,33 +10,28 @@ const char *vkrefit_version(void)
     return VKREFIT_VERSION;
 }
 
-static uint32_t read_word(const void *code, size_t index, bool swapped)
-{
-    uint32_t word = 0;
-    memcpy(&word, (const char *)code + index * sizeof word, sizeof word);
-    return swapped ? __builtin_bswap32(word) : word;
-}
-
 uint32_t vkrefit_code_features(const void *code, size_t code_size)
 {
     size_t count = code ? code_size / sizeof(uint32_t) : 0;
-    bool swapped = count && read_word(code, 0, false) != SpvMagicNumber;
-    if (!count || read_word(code, 0, swapped) != SpvMagicNumber)
+    bool swapped = count && vkr_read_word(code, 0, false) != SpvMagicNumber;
+    if (!count || vkr_read_word(code, 0, swapped) != SpvMagicNumber)
         return 0;
     /* Types count too: drivers that have them do not insist on the capability. */
     uint32_t features = 0;
     for (size_t at = VKR_HEADER_WORDS, length; at + 1 < count; at += length) {
-        uint32_t first = read_word(code, at, swapped), op = first & SpvOpCodeMask;
+        uint32_t first = vkr_read_word(code, at, swapped), op = first & SpvOpCodeMask;
         length = first >> SpvWordCountShift;
         if (!length || op == SpvOpFunction)
             break;
         if (op == SpvOpCapability) {
-            features |= vkr_feature_of_capability(read_word(code, at + 1, swapped));
+            features |= vkr_feature_of_capability(vkr_read_word(code, at + 1, swapped));
         } else if ((op == SpvOpTypeFloat || op == SpvOpTypeInt) && at + 2 < count &&
-                   read_word(code, at + 2, swapped) == 64) {
+                   vkr_read_word(code, at + 2, swapped) == 64) {
             features |= op == SpvOpTypeFloat ? VKREFIT_FEATURE_FLOAT64 : VKREFIT_FEATURE_INT64;
         }
     }
+    if ((features & VKREFIT_FEATURE_FLOAT64) && vkr_code_has_double_functions(code, count))
+        features |= VKREFIT_FEATURE_DOUBLE_FUNCTIONS;
     return features;
 }
 
@@ -46,7 +42,7 @@ vkrefit_module *vkr_make_module(vkr_arena *arena, const void *code, size_t size)
     vkrefit_module *module = VKR_NEW_RAW(arena, vkrefit_module, 1);
     vkr_parse(arena, code, size, &module->ir);
     if (module->ir.opaque)
-        module->ir.features = vkrefit_code_features(code, size);
+        module->ir.features = vkrefit_code_features(code, size) & ~VKREFIT_FEATURE_DOUBLE_FUNCTIONS;
     module->analysis = module->ir.opaque ? NULL : vkr_analyze(&module->ir);
     module->ir.arena = NULL;
     return module;

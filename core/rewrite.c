@@ -3,6 +3,8 @@
 #include "compaction.h"
 #include "lower/atomics.h"
 #include "lower/lower.h"
+#include "lower/native.h"
+#include "module/double_functions.h"
 #include "output.h"
 #include "passes/optimize.h"
 #include "reshape/reshape.h"
@@ -67,6 +69,11 @@ static void emulate_atomics(vkr_rewrite *rewrite, vkr_ir *source, vkr_ir *out)
     rewrite->lock_address = vkr_emulate_atomics(source, out, &options);
 }
 
+static void link_functions(vkr_rewrite *rewrite, vkr_ir *source, vkr_ir *out)
+{
+    vkr_link_native_functions(source, out, &rewrite->request->target);
+}
+
 static void thaw(vkr_rewrite *rewrite, vkr_ir *source, vkr_ir *out)
 {
     vkr_thaw_constants(source, out, rewrite->lowered);
@@ -128,6 +135,7 @@ static const vkr_stage specializing_calls = {"calls", specialize_calls, .edits_c
 static const vkr_stage promoting = {"promote", promote, .edits_clone = true};
 static const vkr_stage folding = {"fold", optimize, .edits_clone = false};
 static const vkr_stage emulating_atomics = {"atomics", emulate_atomics, .edits_clone = true};
+static const vkr_stage linking_functions = {"functions", link_functions, .edits_clone = true};
 static const vkr_stage thawing = {"thaw", thaw, .edits_clone = true,
                                   .leaves = VKR_WIDE_CONSTANTS_ARE_FROZEN};
 static const vkr_stage auditing = {"audit", audit, .edits_clone = true};
@@ -214,6 +222,8 @@ static void run_stages(vkr_rewrite *rewrite)
         vkr_run_stage(rewrite, &emulating_atomics);
         vkr_run_stage(rewrite, &folding);
     }
+    if (rewrite->needs_native_functions)
+        vkr_run_stage(rewrite, &linking_functions);
     rewrite->lowered = remaining_features(rewrite, request->unwanted);
     if (rewrite->lowered) {
         if (vkr_find_broken_property(&rewrite->ir, thawing.leaves, rewrite->lowered).what)
@@ -256,14 +266,17 @@ static vkrefit_output *rewritten(vkr_arena *arena, const job *work)
 {
     const vkr_request *request = &work->request;
     const vkr_ir *input = &work->module->ir;
-    bool must_lower =
-        (input->features & request->unwanted) || request->params.double_attribute_count;
+    const bool needs_native_functions =
+        request->params.fp64 == VKREFIT_FP64_KEEP && vkr_has_double_functions(input);
+    bool must_lower = (input->features & request->unwanted) || needs_native_functions ||
+                      request->params.double_attribute_count;
     if (input->opaque && must_lower)
         vkr_fail(arena, VKREFIT_ERROR_UNSUPPORTED, 0, "cannot lower the module: %s", input->opaque);
     if (input->opaque || (!must_lower && asks_for_no_change(request)))
         return vkr_output_of_input(arena, input);
 
     vkr_rewrite rewrite = {arena, request, work->module, work->code, .code_size = work->code_size};
+    rewrite.needs_native_functions = needs_native_functions;
     run_stages(&rewrite);
 
     vkr_numbering numbering = vkr_number(&rewrite.ir);

@@ -17,9 +17,10 @@ typedef struct vkr_rewrite {
     const void *code;
     size_t code_size;
     uint32_t features; /* the vkrefit_feature bits that the module declares, or a stage has added */
-    bool has_more_to_fold; /* as far as the last stage can tell */
-    uint32_t lowered;      /* the vkrefit_feature bits of the types that lowering met */
-    bool uses_few_kinds;   /* see vkr_lower_options */
+    bool needs_native_functions; /* it keeps its doubles, and takes exp or the like of one */
+    bool has_more_to_fold;       /* as far as the last stage can tell */
+    uint32_t lowered;            /* the vkrefit_feature bits of the types that lowering met */
+    bool uses_few_kinds;         /* see vkr_lower_options */
     vkr_cost_report cost;
     uint64_t table_address, lock_address;
     const struct vkr_stage *last_stage;

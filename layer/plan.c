@@ -76,7 +76,10 @@ struct plan plan_for(const struct instance *instance, VkPhysicalDevice physical)
     plan.emulated = emulated_bit(settings->fp64, plan.native, VKREFIT_FEATURE_FLOAT64) |
                     emulated_bit(settings->int64, plan.native, VKREFIT_FEATURE_INT64);
     plan.barred = plan.emulated | (~plan.native & VKREFIT_FEATURE_FLOAT64);
-    plan.active = plan.barred || settings->optimize || settings->strip || settings->dump_dir[0];
+    plan.active = plan.barred || settings->fp64 != EMULATE_OFF || settings->optimize ||
+                  settings->strip || settings->dump_dir[0];
+    if (plan.active)
+        plan.barred |= VKREFIT_FEATURE_DOUBLE_FUNCTIONS;
     plan.audits = settings->audit && (plan.emulated & VKREFIT_FEATURE_FLOAT64) &&
                   (settings->precision != PRECISION_EXACT || settings->shader_precision.count);
     learn_driver(&plan, instance, physical);

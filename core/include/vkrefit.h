@@ -56,6 +56,9 @@ typedef struct vkrefit_allocator {
 typedef enum vkrefit_feature {
     VKREFIT_FEATURE_FLOAT64 = 1 << 0,
     VKREFIT_FEATURE_INT64 = 1 << 1,
+    /* exp, log, sin or their kin on doubles, which no device has and every rewrite replaces. Only
+     * vkrefit_code_features gives this bit. */
+    VKREFIT_FEATURE_DOUBLE_FUNCTIONS = 1 << 8,
 } vkrefit_feature;
 
 /* The vkrefit_feature bits that `code` declares. Reads only its start, allocates nothing, and

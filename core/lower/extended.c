@@ -1,6 +1,7 @@
 /* GLSL.std.450, each instruction by the formula that defines it, and AMD's minima and maxima. */
 #include "lower/formula.h"
 #include "lower/instructions.h"
+#include "routines/elementary.h"
 
 #include <GLSL.std.450.h>
 
@@ -232,6 +233,7 @@ static bool lower_glsl(vkrl_context *c, vkr_id id, uint32_t instruction)
         {GLSLstd450UMax, VKRL_UMAX, 2},      {GLSLstd450SMin, VKRL_SMIN, 2},
         {GLSLstd450SMax, VKRL_SMAX, 2},
     };
+    const vkr_elementary function = vkr_elementary_of(instruction);
     if (instruction == GLSLstd450PackDouble2x32 || instruction == GLSLstd450UnpackDouble2x32) {
         vkrl_reinterpret(c, id, vkrl_operand(c, id, FIRST));
     } else if (instruction >= GLSLstd450InterpolateAtCentroid &&
@@ -244,6 +246,9 @@ static bool lower_glsl(vkrl_context *c, vkr_id id, uint32_t instruction)
         lower_split(c, id, true, instruction == GLSLstd450ModfStruct);
     } else if (instruction == GLSLstd450Frexp || instruction == GLSLstd450FrexpStruct) {
         lower_split(c, id, false, instruction == GLSLstd450FrexpStruct);
+    } else if (function.arity) {
+        const vkrl_operation row = {(uint16_t)instruction, function.op, (uint8_t)function.arity};
+        vkrl_lower_listed(c, id, instruction, FIRST, &row, 1);
     } else if (!vkrl_lower_listed(c, id, instruction, FIRST, operations,
                                   VKR_COUNT_OF(operations))) {
         vkrl_numbers result = compute(c, id, instruction);

@@ -1,6 +1,7 @@
 #include "lower/formula.h"
 
 #include "passes/scalars.h"
+#include "routines/elementary.h"
 
 #include <string.h>
 
@@ -110,7 +111,7 @@ static uint32_t cost_of(uint32_t op, uint32_t arity)
     case VKR_F64_MOD:
         return 6;
     default:
-        return 0;
+        return vkr_is_elementary(op) ? 6 : 0;
     }
 }
 

@@ -1,5 +1,6 @@
 /* Converts between numbers and bits, and makes up from other operations those that a precision has
  * no routine for. */
+#include "routines/elementary.h"
 #include "routines/state.h"
 
 #define DOUBLE_ONE (UINT64_C(0x3ff) << 52)
@@ -128,6 +129,8 @@ vkr_id vkr_compute(vkr_arithmetic *arithmetic, vkr_scalar_op op, vkr_id a, vkr_i
     default:
         break;
     }
+    if (vkr_is_elementary(op))
+        return vkr_compute_elementary(arithmetic, op, a, b);
     if (op == VKR_F64_FMA && !vkr_has_routine(arithmetic, op))
         return compute(arithmetic, VKR_F64_ADD, compute(arithmetic, VKR_F64_MUL, a, b, 0), c, 0);
     if (op == VKR_F64_INVERSE_SQRT && !vkr_has_routine(arithmetic, op)) {

@@ -70,10 +70,12 @@ class Module:
             return self.shape(words[1])
         if op == "TypeVector":
             return [self.shape(words[0])] * words[1]
+        if op == "TypeArray":
+            return [self.shape(words[0])] * self.globals[words[1]][1][1]
         if op == "TypeStruct":
             return [self.shape(member) for member in words]
         return {("TypeBool", ()): "BOOL", ("TypeInt", (32, 0)): "UINT", ("TypeInt", (32, 1)): "INT",
-                ("TypeFloat", (32,)): "FLOAT"}[op, words]
+                ("TypeFloat", (32,)): "FLOAT", ("TypeFloat", (64,)): "DOUBLE"}[op, words]
 
 
 def undefined(shape: Any) -> Value:
@@ -112,6 +114,9 @@ class Machine:
                                 [self.constant(operand) for operand in words[2:]])
         if op == "SpecConstantFalse" and self.module.names[constant_id] not in self.absent_traits:
             return self.code.intern(Step(op, "BOOL", (), constant_id))
+        if len(words) == 3:
+            return self.compute("PackDouble2x32", "DOUBLE",
+                                [[self.code.constant("UINT", word) for word in words[1:]]])
         bits = words[1] if op == "Constant" else int(op == "ConstantTrue")
         return self.code.constant(self.module.shape(words[0]), bits)
 
@@ -125,6 +130,11 @@ class Machine:
     def compute(self, op: str, shape: Any, operands: list[Value], precise: bool = False) -> Value:
         if op in ("IAddCarry", "ISubBorrow", "UMulExtended"):
             return self.code.with_carry(op, *operands)
+        if op == "PackDouble2x32":
+            words = self.code.add("CompositeConstruct", "UVEC2", *operands[0])
+            return self.code.add(op, shape, words)
+        if op == "UnpackDouble2x32":
+            return self.code.extract("UINT", self.code.add(op, "UVEC2", *operands), 2)
         if op in ("All", "Any"):
             return self.code.add("LogicalAnd" if op == "All" else "LogicalOr", shape, *operands[0])
         if isinstance(shape, list):

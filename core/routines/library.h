@@ -10,6 +10,8 @@ typedef enum vkr_library {
     VKR_LIBRARY_FAST,
     VKR_LIBRARY_F32,
     VKR_LIBRARY_INT64,
+    VKR_LIBRARY_FIXED,  /* the elementary functions, on bits */
+    VKR_LIBRARY_NATIVE, /* the same from a device's own doubles */
     VKR_LIBRARY_COUNT
 } vkr_library;
 
@@ -73,6 +75,7 @@ typedef enum vkr_step_type {
     VKR_STEP_UINT,
     VKR_STEP_INT,
     VKR_STEP_FLOAT,
+    VKR_STEP_DOUBLE, /* only in VKR_LIBRARY_NATIVE */
     VKR_STEP_UVEC2,
     VKR_STEP_UVEC4,
     VKR_STEP_VEC2,

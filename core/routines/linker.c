@@ -45,6 +45,8 @@ static vkr_id make_type(vkr_ir *ir, vkr_step_type type)
         return vkr_type_bool(ir);
     case VKR_STEP_FLOAT:
         return vkr_type_float(ir, 32);
+    case VKR_STEP_DOUBLE:
+        return vkr_type_float(ir, 64);
     case VKR_STEP_VEC2:
         return vkr_type_vector(ir, vkr_type_float(ir, 32), 2);
     case VKR_STEP_UVEC2:
@@ -72,7 +74,8 @@ vkr_id vkr_linker_constant(vkr_linker *linker, vkr_step_type type, const uint32_
     vkr_id type_id = vkr_linker_type(linker, type);
     uint32_t count = vkr_part_count(ir, type_id);
     if (!count)
-        return vkr_constant(ir, type_id, words[0]);
+        return vkr_constant(
+            ir, type_id, type == VKR_STEP_DOUBLE ? (uint64_t)words[1] << 32 | words[0] : words[0]);
     vkr_id parts[VKR_MAX_STEP_WORDS];
     for (uint32_t i = 0; i < count; i++)
         parts[i] = vkr_constant(ir, vkr_part_type(ir, type_id, i), words[i]);

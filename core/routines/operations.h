@@ -32,6 +32,28 @@ typedef enum vkr_scalar_op {
     VKR_F64_FREXP_EXPONENT, /* gives an int */
     VKR_F64_LDEXP,          /* a number and an int */
 
+    /* The elementary functions, in the order of GLSL.std.450: see elementary.h. */
+    VKR_F64_RADIANS,
+    VKR_F64_DEGREES,
+    VKR_F64_SIN,
+    VKR_F64_COS,
+    VKR_F64_TAN,
+    VKR_F64_ASIN,
+    VKR_F64_ACOS,
+    VKR_F64_ATAN,
+    VKR_F64_SINH,
+    VKR_F64_COSH,
+    VKR_F64_TANH,
+    VKR_F64_ASINH,
+    VKR_F64_ACOSH,
+    VKR_F64_ATANH,
+    VKR_F64_ATAN2,
+    VKR_F64_POW,
+    VKR_F64_EXP,
+    VKR_F64_LOG,
+    VKR_F64_EXP2,
+    VKR_F64_LOG2,
+
     /* Numbers to a bool. The comparisons are ordered. */
     VKR_F64_EQUAL,
     VKR_F64_LESS,

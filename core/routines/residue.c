@@ -3,6 +3,8 @@
 #include "passes/scalars.h"
 #include "routines/floats.h"
 
+#include <GLSL.std.450.h>
+
 vkr_residue vkr_begin_residue(const vkr_routine *routine, vkr_outcome *outcomes)
 {
     vkr_residue residue = {.steps = &vkr_steps[routine->first_step],
@@ -76,6 +78,13 @@ static bool evaluate(const vkr_residue *residue, const vkr_step *step, uint32_t 
         break;
     default: {
         uint32_t op = step->op == SpvOpExtInst ? VKR_GLSL + step->literal : step->op;
+        /* A constant double is packed words. Arithmetic on native ones is left to the driver. */
+        if (step->type == VKR_STEP_DOUBLE ||
+            residue->steps[step->operands[0]].type == VKR_STEP_DOUBLE) {
+            memcpy(words, residue->outcomes[step->operands[0]].words, sizeof operands);
+            return op == VKR_GLSL + GLSLstd450PackDouble2x32 ||
+                   op == VKR_GLSL + GLSLstd450UnpackDouble2x32;
+        }
         if (step->type == VKR_STEP_FLOAT ||
             residue->steps[step->operands[0]].type == VKR_STEP_FLOAT)
             return evaluate_floats(op, operands, traits, folding, words);

@@ -37,15 +37,6 @@ machine *machine_on_device(test_device *device, test_code code, uint32_t family)
     return m;
 }
 
-static const vkrefit_target *target_named(const char *name)
-{
-    for (uint32_t i = 0; vkrefit_target_at(i); i++) {
-        if (!strcmp(vkrefit_target_at(i)->name, name))
-            return vkrefit_target_at(i);
-    }
-    test_fail("there is no target %s", name);
-}
-
 static vkrefit_output *lowered(test_code code, uint32_t family, const model_params *params)
 {
     /* As operations.comp numbers them. */
@@ -63,7 +54,7 @@ static vkrefit_output *lowered(test_code code, uint32_t family, const model_para
                 : params->in == &f32_precision ? VKREFIT_FP64_F32
                                                : VKREFIT_FP64_EXACT,
         .int64 = VKREFIT_INT64_EXACT,
-        .target = target_named(params->target),
+        .target = model_target(params->target),
         .compact = VKREFIT_COMPACT_NEVER,
     };
     vkrefit_output *output = NULL;
@@ -80,7 +71,7 @@ machine *machine_on_model(test_code code, uint32_t family, const model_params *p
     m->results = test_alloc(rows_before(family, operation_count) * BATCH * sizeof *m->results);
     m->lowered = lowered(code, family, params);
     liberties taken = params->taken;
-    taken.always_fuses = (target_named(params->target)->abilities & VKREFIT_HAS_FUSED_FMA) != 0;
+    taken.always_fuses = (model_target(params->target)->abilities & VKREFIT_HAS_FUSED_FMA) != 0;
     m->model = model_create(m->lowered->code, m->lowered->code_size, taken,
                             (void *const[]){m->inputs, m->results});
     return m;

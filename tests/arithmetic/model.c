@@ -29,6 +29,15 @@ struct model {
     uint64_t seed;
 };
 
+const vkrefit_target *model_target(const char *name)
+{
+    for (uint32_t i = 0; vkrefit_target_at(i); i++) {
+        if (!strcmp(vkrefit_target_at(i)->name, name))
+            return vkrefit_target_at(i);
+    }
+    test_fail("there is no target %s", name);
+}
+
 static uint32_t opcode_of(const uint32_t *at)
 {
     return at[0] & SpvOpCodeMask;

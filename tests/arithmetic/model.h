@@ -5,6 +5,8 @@
 
 #include "testbed.h"
 
+#include <vkrefit.h>
+
 /* All zero is a plain device: it rounds to nearest, keeps subnormals and does not fuse. */
 typedef struct liberties {
     bool always_fuses;
@@ -15,6 +17,8 @@ typedef struct liberties {
     bool is_wayward;
     bool rounds_either_way; /* sums and products too */
 } liberties;
+
+const vkrefit_target *model_target(const char *name);
 
 typedef struct model model;
 

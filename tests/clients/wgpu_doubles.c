@@ -1,4 +1,4 @@
-/* Runs an f64 WGSL shader through wgpu, and compares its results with the host's, bit for bit. */
+/* Runs an f64 WGSL shader through wgpu, and compares its results with the host's. */
 #include "testbed.h"
 
 #include <math.h>
@@ -11,17 +11,19 @@ enum {
 };
 
 typedef struct item {
-    double a, b, sum, product, quotient, root;
+    double a, b, sum, product, quotient, root, power, sine;
 } item;
 
 static const char shader[] =
-    "struct Item { a: f64, b: f64, sum: f64, product: f64, quotient: f64, root: f64 }\n"
+    "struct Item { a: f64, b: f64, sum: f64, product: f64, quotient: f64, root: f64,\n"
+    "              power: f64, sine: f64 }\n"
     "@group(0) @binding(0) var<storage, read_write> items: array<Item>;\n"
     "@compute @workgroup_size(64)\n"
     "fn main(@builtin(global_invocation_id) id: vec3<u32>) {\n"
     "    let a = items[id.x].a;\n"
     "    let b = items[id.x].b;\n"
-    "    items[id.x] = Item(a, b, a + b, a * b, a / b, sqrt(abs(a)));\n"
+    "    items[id.x] = Item(a, b, a + b, a * b, a / b, sqrt(abs(a)), exp(clamp(a, -700, 700)), "
+    "sin(b));\n"
     "}\n";
 
 static void require(bool success, WGPUStringView message)
@@ -114,6 +116,12 @@ static double random_double(uint64_t *seed)
     return ldexp((double)(int64_t)test_random(seed), (int)(test_random(seed) % 64) - 96);
 }
 
+static void assert_within_last_place(double got, long double wanted)
+{
+    if (!(fabsl(got - wanted) < ldexpl(1, ilogbl(wanted) - 52)))
+        test_fail("%a is not %La", got, wanted);
+}
+
 int main(void)
 {
     static item items[COUNT];
@@ -124,9 +132,13 @@ int main(void)
     const item *results = compute(open_device(), items, sizeof items);
     for (size_t i = 0; i < COUNT; i++) {
         const double a = items[i].a, b = items[i].b;
-        const item expected = {a, b, a + b, a * b, a / b, sqrt(fabs(a))};
-        assert_memory_equal(&results[i], &expected, sizeof expected);
+        const item expected = {a, b, a + b, a * b, a / b, sqrt(fabs(a)), 0, 0};
+        assert_memory_equal(&results[i], &expected, offsetof(item, power));
+        assert_within_last_place(results[i].power, expl(fmax(-700, fmin(a, 700))));
+        assert_within_last_place(results[i].sine, sinl(b));
     }
-    printf("%d sums, products, quotients and square roots equal the host's\n", COUNT);
+    printf("%d sums, products, quotients and square roots equal the host's, and exp and sin are "
+           "within 1 ULP\n",
+           COUNT);
     return 0;
 }

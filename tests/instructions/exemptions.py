@@ -33,8 +33,9 @@ IMPOSSIBLE = {
     "The specification limits its floats to 16 or 32 bits.": """
         OpDPd* OpFwidth* OpQuantizeToF16 OpRayQuery* OpReportIntersectionKHR OpReorderThread*
         OpHitObjectGet[B-Z]* OpHitObjectIs* OpHitObjectSet* OpHitObjectRecordEmpty*
-        OpHitObjectRecordMiss* Radians Degrees Sin* Cos* Tan* Asin* Acos* Atan* Pow Exp Exp2 Log
-        Log2 InterpolateAt[CSO]* Pack[HSU]* Unpack[HSU]* CubeFace*""",
+        OpHitObjectRecordMiss* InterpolateAt[CSO]* Pack[HSU]* Unpack[HSU]* CubeFace*""",
+    "It is invalid on doubles, but we lower it all the same, and tests/functions runs it.": """
+        Radians Degrees Sin* Cos* Tan* Asin* Acos* Atan* Pow Exp Exp2 Log Log2""",
     "The specification has withdrawn it.": "IMix",
     "An image cannot hold doubles, and takes no double as a coordinate.": """
         OpImage* OpSampledImage OpTypeImage OpTypeSampledImage OpUntypedImageTexelPointerEXT

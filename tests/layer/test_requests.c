@@ -246,7 +246,8 @@ static void only_what_is_needed_is_intercepted(void **state)
         bool pipelines, vertex_input;
     } cases[] = {{"fp64=force", true, true},
                  {"", true, false},
-                 {"optimize=false", false, false},
+                 {"optimize=false", true, false},
+                 {"fp64=off optimize=false", false, false},
                  {"fp64=force disable=1", false, false}};
     for (size_t i = 0; i < TEST_COUNT(cases); i++) {
         recorder_open(&r, &(struct recorder_params){.settings = cases[i].settings,

@@ -14,6 +14,7 @@ INSTALLED_FILES = [
     "bin/vkrefit", "include/vkrefit.h", "lib*/libVkLayer_vkrefit.so", "lib*/libvkrefit.a",
     "lib*/libvkrefit.so", "lib*/libvkrefit.so.0", "lib*/pkgconfig/vkrefit.pc",
     "lib*/cmake/vkrefit/vkrefit-config.cmake", "share/man/man1/vkrefit.1*",
+    "share/vkrefit/glsl/vkrefit_math.glsl",
     "share/doc/vkrefit/copyright", "share/vulkan/implicit_layer.d/VkLayer_vkrefit.json"]
 
 # The test bed lets the loader find this build's layer. These tests must not.

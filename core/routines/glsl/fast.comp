@@ -130,4 +130,6 @@ uint F64_TO_U32(vec2 a) { return doubleToU32(F64_TO_BITS(F64_TRUNC(a))); }
 uvec2 F64_TO_I64(vec2 a) { return doubleToI64(F64_TO_BITS(F64_TRUNC(a))); }
 uvec2 F64_TO_U64(vec2 a) { return doubleToU64(F64_TO_BITS(F64_TRUNC(a))); }
 
+#include "elementary/pair_functions.glsl"
+
 void main() {}
