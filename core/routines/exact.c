@@ -14,6 +14,20 @@ static bool has_no_sign(const vkr_arithmetic *arithmetic, vkr_id number)
     return vkr_facts_of(arithmetic, number).has_no_sign;
 }
 
+static uint32_t sign_trait(const vkr_arithmetic *arithmetic, vkr_id a, vkr_id b)
+{
+    bool holds = b && has_no_sign(arithmetic, a) && has_no_sign(arithmetic, b);
+    return holds && !arithmetic->uses_few_kinds ? VKR_TRAIT_NO_SIGNS : 0;
+}
+
+static vkr_id negate(vkr_arithmetic *arithmetic, vkr_id x)
+{
+    vkr_id result = VKR_APPLY(arithmetic, VKR_F64_NEGATE, 0, x);
+    if (vkr_is(arithmetic->linker.ir, result, VKR_CONSTANT))
+        return result;
+    return vkr_with_facts(arithmetic, result, (vkr_facts){.negation_of = x});
+}
+
 static bool is_moderate(const vkr_arithmetic *arithmetic, vkr_id number)
 {
     vkr_factor term;
@@ -27,9 +41,7 @@ static vkr_id add(vkr_arithmetic *arithmetic, vkr_id a, vkr_id b)
         return VKR_APPLY(arithmetic, VKR_F64_ADD, 0, a, b);
     if (a == b)
         return VKR_APPLY(arithmetic, VKR_F64_TWICE, 0, a);
-    uint32_t traits = 0;
-    if (has_no_sign(arithmetic, a) && has_no_sign(arithmetic, b))
-        traits |= VKR_TRAIT_SAME_SIGNS;
+    uint32_t traits = sign_trait(arithmetic, a, b);
     if (is_moderate(arithmetic, a) || is_moderate(arithmetic, b))
         traits |= VKR_TRAIT_MODERATE_TERM;
     return VKR_APPLY(arithmetic, VKR_F64_ADD, traits, a, b);
@@ -44,7 +56,7 @@ static vkr_id multiply_by_constant(vkr_arithmetic *arithmetic, vkr_id x, vkr_id 
     /* These keep a NaN's payload, which a product does not, so they are never left out. */
     if (is_factor && by.is_power_of_two && (by.power == 0 || by.power == 1)) {
         if (by.negative)
-            x = VKR_APPLY(arithmetic, VKR_F64_NEGATE, 0, x);
+            x = negate(arithmetic, x);
         return by.power ? add(arithmetic, x, x) : x;
     }
     if (arithmetic->uses_few_kinds)
@@ -90,14 +102,17 @@ static bool gives_no_sign(const vkr_arithmetic *arithmetic, unsigned op, vkr_id 
 
 vkr_id vkr_compute_exactly(vkr_arithmetic *arithmetic, unsigned op, vkr_id a, vkr_id b, vkr_id c)
 {
+    if (op == VKR_F64_NEGATE)
+        return negate(arithmetic, a);
     vkr_id reciprocal = op == VKR_F64_DIV ? vkr_exact_reciprocal(arithmetic, b) : 0;
     if (reciprocal) {
         op = VKR_F64_MUL;
         b = reciprocal;
     }
-    vkr_id result = op == VKR_F64_ADD   ? add(arithmetic, a, b)
-                    : op == VKR_F64_MUL ? multiply(arithmetic, a, b)
-                                        : VKR_APPLY(arithmetic, op, 0, a, b, c);
+    vkr_id result = op == VKR_F64_ADD ? add(arithmetic, a, b)
+                    : op == VKR_F64_MUL
+                        ? multiply(arithmetic, a, b)
+                        : VKR_APPLY(arithmetic, op, sign_trait(arithmetic, a, b), a, b, c);
     if (!gives_no_sign(arithmetic, op, a, b) || vkr_is(arithmetic->linker.ir, result, VKR_CONSTANT))
         return result;
     vkr_facts facts = vkr_facts_of(arithmetic, result);

@@ -34,12 +34,20 @@ enum {
     VKR_F64_TWICE,
     VKR_F64_MUL_FRACTION, /* the second factor is normal, and below 1 in magnitude */
     VKR_F64_MUL_ZERO,     /* the second factor is a zero of either sign */
-    /* These take or give a number's parts: see glsl/exact_parts.glsl. */
-    VKR_F64_TO_PARTS,
+    /* These take or give a number that is open, or its parts: see glsl/exact_parts.glsl. The name
+     * says what they take, and they give an open number unless it says otherwise. */
+    VKR_F64_OPEN,
+    VKR_F64_OPEN_TO_BITS,
+    VKR_F64_OPEN_TO_PARTS,
+    VKR_F64_OPEN_NEGATE,
+    VKR_F64_OPEN_ADD,
+    VKR_F64_OPEN_MUL,
+    VKR_F64_OPEN_MUL_FRACTION,
+    VKR_F64_OPEN_SQUARE,
     VKR_F64_FROM_F32_TO_PARTS,
     VKR_F64_FROM_I32_TO_PARTS,
     VKR_F64_FROM_U32_TO_PARTS,
-    VKR_F64_ADD_TO_PARTS,
+    VKR_F64_OPEN_ADD_TO_PARTS,
     VKR_F64_PARTS_MUL,
     VKR_F64_PARTS_MUL_TO_PARTS,
     VKR_F64_PARTS_DIV,
@@ -64,7 +72,7 @@ typedef enum vkr_trait {
 
     /* Of one use. */
     VKR_TRAIT_FINITE = 1 << 4,        /* no operand or result is infinite or NaN */
-    VKR_TRAIT_SAME_SIGNS = 1 << 5,    /* the operands have the same sign bit */
+    VKR_TRAIT_NO_SIGNS = 1 << 5,      /* the operands' sign bits are clear */
     VKR_TRAIT_MODERATE_TERM = 1 << 6, /* one operand's magnitude is from 2^-900 to 2^900 */
     VKR_TRAIT_TINY_IS_LOST = 1 << 7,  /* a result below 2^-1020 may be any other such number */
     VKR_TRAIT_FLOAT_OPERAND = 1 << 8, /* the second operand is a pair without an excess */

@@ -11,6 +11,7 @@ typedef struct vkr_facts {
     vkr_use use; /* if `is_call` */
     bool is_call;
     bool has_no_sign;
+    vkr_id negation_of;
 
     /* `fast` */
     bool is_rounded;   /* a result of arithmetic that may be combined with what follows */

@@ -1,32 +1,43 @@
-/* Products, quotients and roots of `exact` start by taking their operands apart. Where all uses of
- * a result would do that, it is never packed; where several would, they share the work. */
+/* Keeps the numbers of `exact` unpacked between operations. A result is made open, and packed for
+ * whatever needs its bits; the optimizer drops the packing if nothing does. Products, quotients and
+ * roots want parts: where all uses of a result would take it apart, it is made as parts instead. */
 #include "module/builder.h"
 #include "routines/state.h"
 
-/* The routines that give the same number, by whether they take parts and whether they give them.
- * 0 stands for none. */
+typedef enum form {
+    OPEN,
+    PARTS,
+    FORM_COUNT
+} form;
+
+/* The routines that do what `packed` does, by the form that they take and the one that they give. 0
+ * stands for none. */
 typedef struct family {
-    uint16_t routines[2][2];
-    uint32_t operand_count;
+    uint16_t packed;
+    uint16_t number_count; /* of its operands */
+    uint16_t routines[FORM_COUNT][FORM_COUNT];
 } family;
 
 static const family families[] = {
-    {{{VKR_F64_ADD, VKR_F64_ADD_TO_PARTS}}, 2},
-    {{{VKR_F64_FROM_F32, VKR_F64_FROM_F32_TO_PARTS}}, 1},
-    {{{VKR_F64_FROM_I32, VKR_F64_FROM_I32_TO_PARTS}}, 1},
-    {{{VKR_F64_FROM_U32, VKR_F64_FROM_U32_TO_PARTS}}, 1},
-    {{{VKR_F64_MUL}, {VKR_F64_PARTS_MUL, VKR_F64_PARTS_MUL_TO_PARTS}}, 2},
-    {{{VKR_F64_MUL_FRACTION}, {VKR_F64_PARTS_MUL, VKR_F64_PARTS_MUL_TO_PARTS}}, 2},
-    {{{VKR_F64_SQUARE}, {VKR_F64_PARTS_MUL, VKR_F64_PARTS_MUL_TO_PARTS}}, 1},
-    {{{VKR_F64_DIV}, {VKR_F64_PARTS_DIV, VKR_F64_PARTS_DIV_TO_PARTS}}, 2},
-    {{{VKR_F64_SQRT}, {VKR_F64_PARTS_SQRT, VKR_F64_PARTS_SQRT_TO_PARTS}}, 1},
+    {VKR_F64_FROM_F32, 0, {{0, VKR_F64_FROM_F32_TO_PARTS}}},
+    {VKR_F64_FROM_I32, 0, {{0, VKR_F64_FROM_I32_TO_PARTS}}},
+    {VKR_F64_FROM_U32, 0, {{0, VKR_F64_FROM_U32_TO_PARTS}}},
+    {VKR_F64_ADD, 2, {{VKR_F64_OPEN_ADD, VKR_F64_OPEN_ADD_TO_PARTS}}},
+    {VKR_F64_MUL, 2, {{VKR_F64_OPEN_MUL}, {VKR_F64_PARTS_MUL, VKR_F64_PARTS_MUL_TO_PARTS}}},
+    {VKR_F64_MUL_FRACTION,
+     2,
+     {{VKR_F64_OPEN_MUL_FRACTION}, {VKR_F64_PARTS_MUL, VKR_F64_PARTS_MUL_TO_PARTS}}},
+    {VKR_F64_SQUARE, 1, {{VKR_F64_OPEN_SQUARE}, {VKR_F64_PARTS_MUL, VKR_F64_PARTS_MUL_TO_PARTS}}},
+    {VKR_F64_DIV, 2, {{0}, {VKR_F64_PARTS_DIV, VKR_F64_PARTS_DIV_TO_PARTS}}},
+    {VKR_F64_SQRT, 1, {{0}, {VKR_F64_PARTS_SQRT, VKR_F64_PARTS_SQRT_TO_PARTS}}},
 };
 
 typedef struct value {
     uint32_t uses;
     uint32_t uses_of_parts;    /* by routines that can take its parts */
     uint32_t uses_with_a_term; /* in sums with a moderate term */
-    vkr_id parts, parts_label; /* its parts, and the block that has them; 0 for any */
+    vkr_id forms[FORM_COUNT];
+    vkr_id labels[FORM_COUNT]; /* the block that each may be used in; 0 for any */
 } value;
 
 typedef struct unpacker {
@@ -36,14 +47,21 @@ typedef struct unpacker {
     vkr_id label;
 } unpacker;
 
-static const vkr_use to_parts = {
-    .library = VKR_LIBRARY_EXACT, .routine = VKR_F64_TO_PARTS, .folding = VKR_FOLD_ALL};
+static vkr_use use_of(uint16_t routine)
+{
+    return (vkr_use){.library = VKR_LIBRARY_EXACT, .routine = routine, .folding = VKR_FOLD_ALL};
+}
+
+static vkr_id convert(unpacker *u, uint16_t routine, vkr_id id)
+{
+    return vkr_linker_use(u->linker, use_of(routine), (const vkr_id[VKR_MAX_ARGUMENTS]){id});
+}
 
 static const family *family_of(const unpacker *u, vkr_id id)
 {
     vkr_facts facts = vkr_facts_of(u->arithmetic, id);
     for (size_t i = 0; facts.is_call && i < VKR_COUNT_OF(families); i++)
-        if (families[i].routines[0][0] == facts.use.routine)
+        if (families[i].packed == facts.use.routine)
             return &families[i];
     return NULL;
 }
@@ -55,25 +73,39 @@ static void count_uses(unpacker *u, vkr_id id)
     VKR_EACH_ID_OPERAND (at, u->linker->ir, id) {
         value *operand = &u->values[at.id];
         operand->uses++;
-        operand->uses_of_parts += of && of->routines[1][0];
+        operand->uses_of_parts += of && of->routines[PARTS][OPEN];
         operand->uses_with_a_term += (traits & VKR_TRAIT_MODERATE_TERM) != 0;
     }
 }
 
-static bool has_parts(const unpacker *u, vkr_id id)
+static bool has_form(const unpacker *u, vkr_id id, form wanted)
 {
     const value *of = &u->values[id];
-    return of->parts && (!of->parts_label || of->parts_label == u->label);
+    return of->forms[wanted] && (!of->labels[wanted] || of->labels[wanted] == u->label);
 }
 
-static vkr_id parts_of(unpacker *u, vkr_id id)
+static vkr_id remember(unpacker *u, vkr_id id, form wanted, vkr_id made)
 {
-    value *of = &u->values[id];
-    if (!has_parts(u, id)) {
-        of->parts = vkr_linker_use(u->linker, to_parts, (const vkr_id[VKR_MAX_ARGUMENTS]){id});
-        of->parts_label = u->label;
-    }
-    return of->parts;
+    u->values[id].labels[wanted] = u->label;
+    return u->values[id].forms[wanted] = made;
+}
+
+static vkr_id open_form(unpacker *u, vkr_id id)
+{
+    if (has_form(u, id, OPEN))
+        return u->values[id].forms[OPEN];
+    vkr_id positive = vkr_facts_of(u->arithmetic, id).negation_of;
+    if (positive && has_form(u, positive, OPEN))
+        return remember(u, id, OPEN,
+                        convert(u, VKR_F64_OPEN_NEGATE, u->values[positive].forms[OPEN]));
+    return remember(u, id, OPEN, convert(u, VKR_F64_OPEN, id));
+}
+
+static vkr_id parts_form(unpacker *u, vkr_id id)
+{
+    if (has_form(u, id, PARTS))
+        return u->values[id].forms[PARTS];
+    return remember(u, id, PARTS, convert(u, VKR_F64_OPEN_TO_PARTS, open_form(u, id)));
 }
 
 static uint32_t cost_as(unpacker *u, vkr_use use, uint16_t routine)
@@ -82,41 +114,51 @@ static uint32_t cost_as(unpacker *u, vkr_use use, uint16_t routine)
     return vkr_linker_cost(u->linker, use);
 }
 
-static bool takes_parts(unpacker *u, const family *of, vkr_use use, const vkr_id *operands,
-                        bool gives_parts)
+/* An operand's share of taking it apart is less, the more routines may use its parts. */
+static form cheaper_form(unpacker *u, const family *of, vkr_use use, const vkr_id *operands,
+                         form wanted)
 {
-    if (!of->routines[1][0])
-        return false;
-    uint32_t unpacking = vkr_linker_cost(u->linker, to_parts);
-    uint32_t with_bits = cost_as(u, use, use.routine) + (gives_parts ? unpacking : 0);
-    uint32_t with_parts = cost_as(u, use, of->routines[1][gives_parts]);
-    for (uint32_t i = 0; i < of->operand_count; i++) {
-        if (u->values[operands[i]].parts == operands[i])
-            return true; /* it has no bits */
-        if (!has_parts(u, operands[i]) && !vkr_is(u->linker->ir, operands[i], VKR_CONSTANT))
-            with_parts += unpacking / u->values[operands[i]].uses_of_parts;
+    if (!of->routines[PARTS][OPEN] || !of->routines[OPEN][OPEN])
+        return of->routines[PARTS][OPEN] ? PARTS : OPEN;
+    uint32_t unpacking = vkr_linker_cost(u->linker, use_of(VKR_F64_OPEN_TO_PARTS));
+    uint32_t if_open =
+        cost_as(u, use, of->routines[OPEN][OPEN]) + (wanted == PARTS ? unpacking : 0);
+    uint32_t if_parts = cost_as(u, use, of->routines[PARTS][wanted]);
+    for (uint32_t i = 0; i < of->number_count; i++) {
+        if (u->values[operands[i]].forms[PARTS] == operands[i])
+            return PARTS; /* it has no other form */
+        if (!has_form(u, operands[i], PARTS) && !vkr_is(u->linker->ir, operands[i], VKR_CONSTANT))
+            if_parts += unpacking / u->values[operands[i]].uses_of_parts;
     }
-    return with_parts <= with_bits;
+    return if_parts <= if_open ? PARTS : OPEN;
 }
 
 static void choose_again(unpacker *u, vkr_id id, const family *of)
 {
+    vkr_ir *ir = u->linker->ir;
     value *result = &u->values[id];
     vkr_use use = vkr_facts_of(u->arithmetic, id).use;
-    vkr_id operands[VKR_MAX_ARGUMENTS] = {vkr_operand(u->linker->ir, id, 4)};
-    operands[1] = of->operand_count > 1 ? vkr_operand(u->linker->ir, id, 5) : operands[0];
+    vkr_id operands[VKR_MAX_ARGUMENTS] = {vkr_operand(ir, id, 4)};
+    operands[1] = of->number_count > 1 ? vkr_operand(ir, id, 5) : operands[0];
     if (result->uses == result->uses_with_a_term)
         use.traits |= VKR_TRAIT_TINY_IS_LOST;
 
-    bool wants_parts = result->uses == result->uses_of_parts;
-    bool of_parts = takes_parts(u, of, use, operands, wants_parts);
-    bool gives_parts = wants_parts && of->routines[of_parts][1];
-    for (uint32_t i = 0; of_parts && i < 2; i++)
-        operands[i] = parts_of(u, operands[i]);
-    use.routine = of->routines[of_parts][gives_parts];
-    vkr_linker_call(u->linker, id, use, operands);
-    if (gives_parts)
-        result->parts = id;
+    form given = result->uses == result->uses_of_parts ? PARTS : OPEN;
+    form taken = cheaper_form(u, of, use, operands, given);
+    given = of->routines[taken][given] ? given : OPEN;
+    use.routine = of->routines[taken][given];
+    if (!use.routine)
+        return;
+    for (uint32_t i = 0; of->number_count && i < 2; i++)
+        operands[i] = taken == PARTS ? parts_form(u, operands[i]) : open_form(u, operands[i]);
+
+    vkr_id call = result->forms[given] = given == PARTS ? id : vkr_reserve(ir);
+    vkr_linker_call(u->linker, call, use, operands);
+    if (given == OPEN) {
+        vkr_append(ir, VKR_BODY, call);
+        vkr_id bits = convert(u, VKR_F64_OPEN_TO_BITS, call);
+        vkr_define(ir, id, SpvOpCopyObject, vkr_type_of(ir, bits), &bits, 1);
+    }
 }
 
 void vkr_keep_unpacked(vkr_arithmetic *arithmetic)

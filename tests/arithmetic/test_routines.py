@@ -181,6 +181,23 @@ class Variants(unittest.TestCase):
                                      for each in (plain, shiftless))
                 self.assertTrue(got == wanted != data, precision)
 
+    def test_no_choice_of_routines_changes_a_bit_of_a_nan(self):
+        forms = ("(a - b) * a", "a * a + b * b", "a * 0.5", "a * -2.0", "a * 0.3 + 1.0", "a * 0.0",
+                 "sqrt(a + b) / b", "a - b * a")
+        code = shader(f"uint i = {len(forms)} * gl_GlobalInvocationID.x;"
+                      "double a = x[i], b = x[i + 1];"
+                      + "".join(f"x[i + {i}] = {form};" for i, form in enumerate(forms)))
+        sizes = (0, 1, 0x3ff8 << 48, 0x7fe << 52, 0x7ff << 52, 0x7ff << 52 | 5, 0x7ffc << 48)
+        values = [size | sign << 63 for size in sizes for sign in (0, 1)]
+        data = b"".join(struct.pack("QQ", a, b).ljust(8 * len(forms), b"\0")
+                        for a in values for b in values)
+        with testbed.Device(native=True) as device:
+            wanted, *others = (
+                device.run(testbed.rewrite(code, "--fp64", "exact", *options), [data],
+                           groups=[len(values) ** 2])
+                for options in ((), ("--compact", "always"), ("--target", "adreno")))
+        self.assertEqual(others, [wanted] * 2)
+
     def test_the_layer_avoids_shifts_on_swiftshader_for_x86(self):
         with testbed.Device() as device:
             device.run(shader("x[0] += x[1];"), [bytes(16)])

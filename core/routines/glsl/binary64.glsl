@@ -45,7 +45,7 @@ bool isFiniteNonzero(uvec2 x)
 
 uint exponentField(uvec2 x)
 {
-    return magnitude(x).y >> 20;
+    return x.y >> 20 & HIGHEST_FIELD;
 }
 
 // The exponent of bit 52 of the significand, also for a subnormal.
@@ -62,34 +62,6 @@ uvec2 normalSignificand(uvec2 x)
 uvec2 significandOf(uvec2 x)
 {
     return uvec2(x.x, min(magnitude(x).y, normalSignificand(x).y));
-}
-
-// The larger magnitude and the smaller.
-struct Ordered {
-    uvec2 large, small;
-    bool swapped;
-};
-
-Ordered ordered(uvec2 a, uvec2 b, bool swapped)
-{
-    a = magnitude(a);
-    b = magnitude(b);
-    return Ordered(uvec2(swapped ? b.x : a.x, max(a.y, b.y)),
-                   uvec2(swapped ? a.x : b.x, min(a.y, b.y)), swapped);
-}
-
-// NaN is the largest.
-Ordered orderByMagnitude(uvec2 a, uvec2 b)
-{
-    uvec2 high = uvec2(magnitude(a).y, magnitude(b).y);
-    uvec2 deciding = high.x == high.y ? uvec2(a.x, b.x) : high;
-    return ordered(a, b, NARROW_WORDS ? deciding.x < deciding.y : high.x < high.y + uint(a.x < b.x));
-}
-
-// Known sooner, as it leaves out the low words.
-Ordered orderByHighWord(uvec2 a, uvec2 b)
-{
-    return ordered(a, b, magnitude(a).y < magnitude(b).y);
 }
 
 // The exponent is added, not inserted, so that the hidden bit and a carry from rounding raise it.

@@ -11,11 +11,14 @@
 #include "exact_fma.glsl"
 #include "exact_rounding.glsl"
 
-uvec2 F64_ADD(uvec2 a, uvec2 b) { return sum(a, b); }
-uvec2 F64_MUL(uvec2 a, uvec2 b) { return product(a, b); }
+Parts partsOf(uvec2 x) { return partsOf(open(x)); }
+uvec2 bitsOf(Rounded x) { return bitsOf(open(x)); }
+
+uvec2 F64_ADD(uvec2 a, uvec2 b) { return bitsOf(sum(open(a), open(b))); }
+uvec2 F64_MUL(uvec2 a, uvec2 b) { return bitsOf(product(open(a), open(b))); }
 uvec2 F64_DIV(uvec2 a, uvec2 b) { return bitsOf(quotient(partsOf(a), partsOf(b))); }
 uvec2 F64_FMA(uvec2 a, uvec2 b, uvec2 c) { return fusedMultiplyAdd(a, b, c); }
-uvec2 F64_SQRT(uvec2 x) { return squareRoot(partsOf(x)); }
+uvec2 F64_SQRT(uvec2 x) { return bitsOf(squareRoot(partsOf(x))); }
 uvec2 F64_NEGATE(uvec2 x) { return negated(x); }
 uvec2 F64_ABS(uvec2 x) { return magnitude(x); }
 uvec2 F64_SIGN(uvec2 x) { return withSign(uvec2(0, rank(x) == 0 ? 0 : ONE), x.y); }
@@ -25,29 +28,33 @@ uvec2 F64_LDEXP(uvec2 x, int power)
     return bitsOf(scaled(partsOf(x), clamp(power, -4096, 4096), x.y));
 }
 
-uvec2 F64_SQUARE(uvec2 x) { return square(x); }
+uvec2 F64_SQUARE(uvec2 x) { return bitsOf(square(open(x))); }
 uvec2 F64_TWICE(uvec2 x) { return doubled(x); }
 uvec2 F64_MUL_ZERO(uvec2 x, uvec2 zero) { return productWithZero(x, zero); }
 
-uvec2 F64_MUL_FRACTION(uvec2 x, uvec2 fraction)
-{
-    return bitsOf(product(plainParts(x), normalParts(fraction)), magnitude(x));
-}
+uvec2 F64_MUL_FRACTION(uvec2 x, uvec2 y) { return bitsOf(productWithFraction(open(x), open(y))); }
 
 uvec2 F64_MUL_POWER_OF_TWO(uvec2 x, uvec2 factor)
 {
     int power = int(exponentField(factor)) - BIAS;
-    return bitsOf(scaled(plainParts(x), power, x.y ^ factor.y), magnitude(x));
+    return bitsOf(open(scaled(plainParts(open(x)), power, x.y ^ factor.y), rank(x)));
 }
 
-uvec4 F64_TO_PARTS(uvec2 x) { return vector(partsOf(x)); }
+uvec4 F64_OPEN(uvec2 x) { return vector(open(x)); }
+uvec2 F64_OPEN_TO_BITS(uvec4 x) { return bitsOf(open(x)); }
+uvec4 F64_OPEN_TO_PARTS(uvec4 x) { return vector(partsOf(open(x))); }
+uvec4 F64_OPEN_NEGATE(uvec4 x) { return vector(Open(open(x).size, ~open(x).sign)); }
+uvec4 F64_OPEN_ADD(uvec4 a, uvec4 b) { return vector(sum(open(a), open(b))); }
+uvec4 F64_OPEN_MUL(uvec4 a, uvec4 b) { return vector(product(open(a), open(b))); }
+uvec4 F64_OPEN_SQUARE(uvec4 x) { return vector(square(open(x))); }
+uvec4 F64_OPEN_MUL_FRACTION(uvec4 x, uvec4 y) { return vector(productWithFraction(open(x), open(y))); }
 uvec4 F64_FROM_F32_TO_PARTS(float x) { return vector(floatParts(x)); }
 uvec4 F64_FROM_I32_TO_PARTS(int x) { return vector(wordParts(uint(abs(x)), 0, uint(x))); }
 uvec4 F64_FROM_U32_TO_PARTS(uint x) { return vector(wordParts(x, 0, 0)); }
-uvec4 F64_ADD_TO_PARTS(uvec2 a, uvec2 b) { return vector(partsOfSum(a, b)); }
-uvec2 F64_PARTS_MUL(uvec4 a, uvec4 b) { return bitsOf(product(parts(a), parts(b))); }
-uvec2 F64_PARTS_DIV(uvec4 a, uvec4 b) { return bitsOf(quotient(parts(a), parts(b))); }
-uvec2 F64_PARTS_SQRT(uvec4 x) { return squareRoot(parts(x)); }
+uvec4 F64_OPEN_ADD_TO_PARTS(uvec4 a, uvec4 b) { return vector(partsOfSum(open(a), open(b))); }
+uvec4 F64_PARTS_MUL(uvec4 a, uvec4 b) { return vector(open(product(parts(a), parts(b)))); }
+uvec4 F64_PARTS_DIV(uvec4 a, uvec4 b) { return vector(open(quotient(parts(a), parts(b)))); }
+uvec4 F64_PARTS_SQRT(uvec4 x) { return vector(squareRoot(parts(x))); }
 uvec4 F64_PARTS_SQRT_TO_PARTS(uvec4 x) { return vector(partsOfRoot(parts(x))); }
 
 uvec4 F64_PARTS_MUL_TO_PARTS(uvec4 a, uvec4 b)
@@ -68,19 +75,19 @@ uvec2 F64_ROUND_EVEN(uvec2 x) { return roundHalfEven(x); }
 
 uvec2 F64_MODF_FRACTION(uvec2 x)
 {
-    uvec2 fraction = difference(magnitude(x), F64_TRUNC(magnitude(x)));
+    uvec2 fraction = F64_ADD(magnitude(x), negated(F64_TRUNC(magnitude(x))));
     return withSign(rank(x) == INFINITE ? uvec2(0) : fraction, x.y);
 }
 
 uvec2 F64_FREXP_FRACTION(uvec2 x)
 {
-    uvec2 fraction = pack(shiftRight(finiteParts(x).significand, 11), BIAS - 2);
+    uvec2 fraction = pack(shiftRight(finiteParts(open(x)).significand, 11), BIAS - 2);
     return isFiniteNonzero(x) ? withSign(fraction, x.y) : x;
 }
 
 int F64_FREXP_EXPONENT(uvec2 x)
 {
-    return isFiniteNonzero(x) ? finiteParts(x).exponent - (PARTS_BIAS - 1) : 0;
+    return isFiniteNonzero(x) ? finiteParts(open(x)).exponent - (PARTS_BIAS - 1) : 0;
 }
 
 bool F64_IS_NAN(uvec2 x) { return rank(x) > INFINITE; }
@@ -101,13 +108,15 @@ bool F64_EQUAL(uvec2 a, uvec2 b)
 bool F64_LESS(uvec2 a, uvec2 b)
 {
     // One comparison rules out both a NaN and two zeros.
-    return precedes(a, b) && max(rank(a), rank(b)) - 1 < INFINITE;
+    return NO_SIGNS ? isLess(a, b) && !F64_IS_NAN(b)
+                    : precedes(a, b) && max(rank(a), rank(b)) - 1 < INFINITE;
 }
 
 bool F64_LESS_EQUAL(uvec2 a, uvec2 b)
 {
     uint highest = max(rank(a), rank(b));
-    return highest == 0 || (!precedes(b, a) && highest <= INFINITE);
+    return NO_SIGNS ? !isLess(b, a) && !F64_IS_NAN(b)
+                    : highest == 0 || (!precedes(b, a) && highest <= INFINITE);
 }
 
 uvec2 preferNumber(uvec2 a, uvec2 b, bool preferA)

@@ -49,11 +49,11 @@ uvec2 fusedMultiplyAdd(uvec2 a, uvec2 b, uvec2 c)
 {
     // Both terms have the exponent of their bit 125. As with a product, only the smaller factor is
     // normalized: were both subnormal, only the product's sign and being nonzero would count.
-    Ordered by = orderByMagnitude(a, b);
-    Parts factor = finiteParts(by.small), addend = finiteParts(c);
+    Ordered by = orderBySize(magnitude(a), magnitude(b));
+    Parts factor = finiteParts(Open(by.small, 0)), addend = finiteParts(open(c));
     uvec4 first = multiplyFull(shiftLeft(normalSignificand(by.large), 9), factor.significand);
     uvec4 second = uvec4(0, 0, shiftRight(addend.significand, 2));
-    int firstExponent = int(exponentField(by.large)) + factor.exponent - (BIAS - 1);
+    int firstExponent = int(fieldOf(by.large)) + factor.exponent - (BIAS - 1);
 
     // Bits are lost only in a shift so long that at most two can cancel.
     bool swapped = firstExponent < addend.exponent;
@@ -72,7 +72,7 @@ uvec2 fusedMultiplyAdd(uvec2 a, uvec2 b, uvec2 c)
     int exponent = max(firstExponent, addend.exponent) + (BIAS - PARTS_BIAS - 7) - int(shift);
     uint sticky = total.x | total.y | (total.z & 1);
     uint sign = (swapped ? c.y : productSign) ^ changesSign;
-    uvec2 result = bitsOf(rounded(shiftRight(total.zw, 1), 9, sticky, exponent, sign));
+    uvec2 result = bitsOf(open(rounded(shiftRight(total.zw, 1), 9, sticky, exponent, sign)));
     result.y = total.w == 0 ? productSign & c.y & SIGN : result.y;
     bool areFinite = FINITE || max(by.large.y, magnitude(c).y) < INFINITE;
     return areFinite ? result : nonfiniteFma(a, b, c);

@@ -1,7 +1,53 @@
-// A double taken apart, which is how products, quotients and roots want their operands, and the
-// rounding of their results.
+// The forms that a double has between operations, and the rounding of results.
 
-// Bit 63 of the significand leads, also for a subnormal. Only the top bit of `sign` counts.
+// The bits of its magnitude, and its sign apart. Only the top bit of `sign` counts.
+struct Open {
+    uvec2 size;
+    uint sign;
+};
+
+Open open(uvec2 bits)
+{
+    return Open(magnitude(bits), bits.y);
+}
+
+uvec2 bitsOf(Open x)
+{
+    return withSign(x.size, x.sign);
+}
+
+uint fieldOf(uvec2 size)
+{
+    return size.y >> 20;
+}
+
+// The larger magnitude and the smaller.
+struct Ordered {
+    uvec2 large, small;
+    bool swapped;
+};
+
+Ordered ordered(uvec2 a, uvec2 b, bool swapped)
+{
+    return Ordered(uvec2(swapped ? b.x : a.x, max(a.y, b.y)),
+                   uvec2(swapped ? a.x : b.x, min(a.y, b.y)), swapped);
+}
+
+// NaN is the largest.
+Ordered orderBySize(uvec2 a, uvec2 b)
+{
+    uvec2 deciding = a.y == b.y ? uvec2(a.x, b.x) : uvec2(a.y, b.y);
+    return ordered(a, b, NARROW_WORDS ? deciding.x < deciding.y : a.y < b.y + uint(a.x < b.x));
+}
+
+// Known sooner, as it leaves out the low words.
+Ordered orderByHighWord(uvec2 a, uvec2 b)
+{
+    return ordered(a, b, a.y < b.y);
+}
+
+// A double taken apart, which is how products, quotients and roots want their operands.
+// Bit 63 of the significand leads, also for a subnormal.
 struct Parts {
     uvec2 significand;
     int exponent;
@@ -13,32 +59,33 @@ const int PARTS_BIAS = BIAS + 20;
 // The other classes are exponents too, with any significand. They are such that the sum of two gives
 // the class of the product: it is huge if an infinity took part, and has NAN_BIT if a zero did too.
 const int OF_ZERO = -(1 << 18), OF_INFINITY = (1 << 22) + (1 << 14), OF_NAN = OF_INFINITY + OF_ZERO;
-const int NAN_BIT = 1 << 19;
+const uint NAN_BIT = QUIET_NAN - INFINITE;
 
-// Parts pass between routines as a vector.
-Parts parts(uvec4 x)
-{
-    return Parts(x.xy, int(x.z), x.w);
-}
-
-uvec4 vector(Parts x)
-{
-    return uvec4(x.significand, x.exponent, x.sign);
-}
+// Both forms pass between routines as vectors.
+Open open(uvec4 x) { return Open(x.xy, x.w); }
+Parts parts(uvec4 x) { return Parts(x.xy, int(x.z), x.w); }
+uvec4 vector(Open x) { return uvec4(x.size, 0, x.sign); }
+uvec4 vector(Parts x) { return uvec4(x.significand, x.exponent, x.sign); }
 
 // Takes a zero or a subnormal for a normal number just below the smallest, and an infinity or a NaN
 // for one just above the largest.
-Parts normalParts(uvec2 x)
+Parts normalParts(Open x)
 {
-    return Parts(shiftLeft(x, 11) | uvec2(0, TOP_BIT), int(exponentField(x)) + PARTS_BIAS - BIAS, x.y);
+    uvec2 raised = shiftLeft(x.size | uvec2(0, UNIT), 11);
+    return Parts(raised, int(fieldOf(x.size)) + PARTS_BIAS - BIAS, x.sign);
 }
 
 // The same, but a zero or a subnormal keeps its value, and has no leading bit.
-Parts plainParts(uvec2 x)
+Parts plainParts(Open x)
 {
-    uvec2 raised = shiftLeft(x, 11);
-    raised.y = exponentField(x) == 0 ? raised.y : raised.y | TOP_BIT;
-    return Parts(raised, int(scaleOf(x)) + PARTS_BIAS - BIAS, x.y);
+    uvec2 raised = shiftLeft(x.size, 11);
+    raised.y = fieldOf(x.size) == 0 ? raised.y : raised.y | TOP_BIT;
+    return Parts(raised, int(max(fieldOf(x.size), 1)) + PARTS_BIAS - BIAS, x.sign);
+}
+
+uvec2 significandOfSize(uvec2 size)
+{
+    return uvec2(size.x, min(size.y, normalSignificand(size).y));
 }
 
 // Bit 52 of `value` has the biased exponent `scale`, which is 1 if the high word is 0.
@@ -52,22 +99,22 @@ Parts normalized(uvec2 value, int scale, uint sign)
     return Parts(raised, value.y == 0 ? OF_ZERO : (isShort ? -31 : scale) + top, sign);
 }
 
-Parts finiteParts(uvec2 x)
+Parts finiteParts(Open x)
 {
-    return normalized(significandOf(x), int(scaleOf(x)), x.y);
+    return normalized(significandOfSize(x.size), int(max(fieldOf(x.size), 1)), x.sign);
 }
 
-// Gives `parts` the class of `x` if that is infinite or NaN.
-Parts classified(Parts parts, uvec2 x)
+// Gives `parts` the class of a magnitude if that is infinite or NaN.
+Parts classified(Parts parts, uvec2 size)
 {
-    if (!FINITE && !isFinite(x))
-        parts.exponent = magnitude(x).y > (x.x == 0 ? INFINITE : 0) ? OF_NAN : OF_INFINITY;
+    if (!FINITE && size.y >= INFINITE)
+        parts.exponent = size.y > (size.x == 0 ? INFINITE : 0) ? OF_NAN : OF_INFINITY;
     return parts;
 }
 
-Parts partsOf(uvec2 x)
+Parts partsOf(Open x)
 {
-    return classified(finiteParts(x), x);
+    return classified(finiteParts(x), x.size);
 }
 
 // word * 2^power
@@ -92,7 +139,7 @@ Parts floatParts(float value)
 struct Rounded {
     uvec2 significand;
     int exponentBelow;
-    bool overflows, isNaN; // a NaN overflows too
+    uint beyond; // the high word if the exponent is too high: INFINITE or QUIET_NAN
     uint sign;
 };
 
@@ -105,31 +152,31 @@ Rounded rounded(uvec2 value, int excess, uint sticky, int exponent, uint sign)
         value.y = 0;
     Shifted shifted = shiftPast(value, TINY_IS_LOST ? excess : count, !TINY_IS_LOST && shortfall > 31);
     uint breaksTie = sticky | shifted.lost | (shifted.kept.x & 1);
-    bool up = WIDE_PRODUCTS ? shifted.rest > (breaksTie == 0 ? TOP_BIT : TOP_BIT - 1)
-                            : (shifted.rest | min(breaksTie, 1)) > TOP_BIT;
-    // A carry from rounding makes an infinity by itself, so this need not wait for the significand.
-    int below = count - shortfall;
-    return Rounded(increment(shifted.kept, up), below, !FINITE && below > 2045, false, sign);
+    uint up = WIDE_PRODUCTS ? uint(shifted.rest > (breaksTie == 0 ? TOP_BIT : TOP_BIT - 1))
+                            : min(shifted.rest << 1 | breaksTie, shifted.rest >> 31);
+    return Rounded(increment(shifted.kept, up), count - shortfall, INFINITE, sign);
 }
 
 // The same if `exponent` is a sum of two that may be classes.
 Rounded roundedInClass(uvec2 value, int excess, uint sticky, int exponent, uint sign)
 {
     Rounded result = rounded(value, excess, sticky, exponent, sign);
-    result.isNaN = !FINITE && (exponent & (int(SIGN) | NAN_BIT)) > 0;
+    result.beyond |= uint(exponent) & NAN_BIT;
     return result;
 }
 
-uvec2 bitsOf(Rounded x)
+// A carry from rounding makes an infinity by itself, so the test need not wait for the significand.
+Open open(Rounded x)
 {
-    uvec2 size = x.overflows ? uvec2(0, INFINITE) : pack(x.significand, uint(x.exponentBelow));
-    return uvec2(size.x, x.isNaN ? QUIET_NAN : withSign(size, x.sign).y);
+    bool overflows = !FINITE && x.exponentBelow > 2045;
+    uvec2 size = pack(x.significand, uint(x.exponentBelow));
+    return Open(overflows ? uvec2(0, x.beyond) : size, x.sign);
 }
 
 Parts partsOf(Rounded x)
 {
     Parts result = normalized(x.significand, x.exponentBelow + 1, x.sign);
     if (!FINITE && max(result.exponent - (PARTS_BIAS - BIAS), x.exponentBelow) >= int(HIGHEST_FIELD))
-        result.exponent = x.isNaN ? OF_NAN : OF_INFINITY;
+        result.exponent = x.beyond == INFINITE ? OF_INFINITY : OF_NAN;
     return result;
 }

@@ -1,4 +1,5 @@
-// Correctly rounded products, quotients, square roots and scaling. A NaN comes out as QUIET_NAN.
+// Correctly rounded products, quotients, square roots and scaling. A NaN comes out as QUIET_NAN,
+// with the sign that any other result would have.
 
 // The upper half of a product of two significands, and a word that is 0 if the lower half is.
 struct Product {
@@ -49,37 +50,47 @@ Rounded product(Parts a, Parts b)
     return product(a, b, digitsOf(a.significand), digitsOf(b.significand));
 }
 
-// Makes a result infinite or NaN if the magnitude `x` is.
-uvec2 bitsOf(Rounded result, uvec2 x)
+// Makes a result infinite or NaN if an operand's `highest` rank says so.
+Open open(Rounded result, uint highest)
 {
-    result.overflows = !FINITE && (x.y >= INFINITE ? 2046 : result.exponentBelow) > 2045;
-    result.isNaN = !FINITE && x.y > (x.x == 0 ? INFINITE : INFINITE - 1);
-    return bitsOf(result);
+    if (!FINITE && highest >= INFINITE)
+        result.exponentBelow = int(HIGHEST_FIELD);
+    result.beyond = highest > INFINITE ? QUIET_NAN : INFINITE;
+    return open(result);
 }
 
 // If the larger factor is subnormal too, the product rounds to 0 whatever its significand is.
-uvec2 product(uvec2 a, uvec2 b)
+Open product(Open a, Open b)
 {
-    Ordered by = orderByHighWord(a, b);
-    Parts small = finiteParts(by.small);
-    Rounded result =
-        product(normalParts(by.large), small, normalDigitsOf(by.large), digitsOf(small.significand));
-    result.sign = a.y ^ b.y;
+    Ordered by = orderByHighWord(a.size, b.size);
+    Parts large = normalParts(Open(by.large, a.sign)), small = finiteParts(Open(by.small, b.sign));
+    Rounded result = product(large, small, normalDigitsOf(by.large), digitsOf(small.significand));
     // A NaN may differ from an infinity only in its low word, and a zero makes one a NaN.
-    uint low = by.small.y == by.large.y ? a.x | b.x : by.large.x;
-    bool isZero = (significandOf(by.small).y == 0 ? by.small.x : significandOf(by.small).y) == 0;
-    return bitsOf(result, uvec2(isZero ? 1 : low, by.large.y));
+    uint low = (by.small.y == by.large.y ? by.small.x : 0) | by.large.x;
+    uint high = significandOfSize(by.small).y;
+    return open(result, by.large.y | ((high == 0 ? by.small.x : high) == 0 ? 1 : min(low, 1)));
 }
 
-uvec2 square(uvec2 x)
+uint rank(Open x)
 {
-    return bitsOf(product(normalParts(x), normalParts(x), normalDigitsOf(x), normalDigitsOf(x)),
-                  magnitude(x));
+    return x.size.y | min(x.size.x, 1);
+}
+
+Open square(Open x)
+{
+    uvec4 digits = normalDigitsOf(x.size);
+    return open(product(normalParts(x), normalParts(x), digits, digits), rank(x));
+}
+
+// `fraction` is normal and below 1 in magnitude, so a subnormal `x` need not be normalized.
+Open productWithFraction(Open x, Open fraction)
+{
+    return open(product(plainParts(x), normalParts(fraction)), rank(x));
 }
 
 uvec2 productWithZero(uvec2 x, uvec2 zero)
 {
-    return uvec2(0, FINITE || isFinite(x) ? (x.y ^ zero.y) & SIGN : QUIET_NAN);
+    return withSign(uvec2(0, FINITE || isFinite(x) ? 0 : QUIET_NAN), x.y ^ zero.y);
 }
 
 // x * 2^power. If that is a step down, a subnormal `x` need not have been normalized.
@@ -100,6 +111,14 @@ int reciprocalExponent(int exponent)
     return !FINITE && uint(exponent + 4096) >= 8192 ? special : -exponent;
 }
 
+// The low 64 bits of a product of a number whose lowest 9 bits are 0, and one below 2^20.
+uvec2 timesDigit(uvec2 a, uint digit)
+{
+    uint bounded = digit & 0xfffff;
+    uint carry = (a.x >> 21) * bounded + ((a.x >> 9 & 0xfff) * bounded >> 12) >> 11;
+    return NARROW_WORDS ? a * digit + uvec2(0, carry) : multiplyLow(a, uvec2(digit, 0));
+}
+
 Rounded quotient(Parts a, Parts b)
 {
     uvec2 remainder = shiftRight(a.significand, 2), divisor = shiftRight(b.significand, 2);
@@ -109,12 +128,12 @@ Rounded quotient(Parts a, Parts b)
     uvec2 digits = uvec2(0);
     for (int i = 0; i < 3; i++) {
         uint digit = uint(int(float(int(remainder.y)) * reciprocal));
-        remainder = subtract(shiftLeft(remainder, 18), multiplyLow(divisor, uvec2(digit, 0)));
+        remainder = subtract(shiftLeft(remainder, 18), timesDigit(divisor, digit));
         digits = add(shiftLeft(digits, 18), digit);
     }
     uvec2 reduced = subtract(remainder, divisor);
     bool wasShort = reduced.y < TOP_BIT;
-    digits = increment(digits, wasShort);
+    digits = increment(digits, ~reduced.y >> 31);
     uint sticky = wasShort ? reduced.x | reduced.y : remainder.x | remainder.y;
     // A divisor of 0 has left any digits at all.
     return roundedInClass(digits, int(digits.y >> 22 & 1), sticky,
@@ -145,7 +164,7 @@ uvec2 significandOfRoot(Parts x)
     root = add(shiftLeft(root, 17), third);
 
     // A root is never halfway between two doubles: see on which side of that point it lies.
-    bool up = shortfall(shiftLeft(radicand, 54), root | uvec2(1, 0)).y < TOP_BIT;
+    uint up = ~shortfall(shiftLeft(radicand, 54), root | uvec2(1, 0)).y >> 31;
     return increment(shiftRight(root, 1), up);
 }
 
@@ -158,10 +177,10 @@ Parts partsOfRoot(Parts x)
                  x.sign);
 }
 
-uvec2 squareRoot(Parts x)
+Open squareRoot(Parts x)
 {
     uvec2 result = pack(significandOfRoot(x), uint(x.exponent + 2 * BIAS - PARTS_BIAS - 2) >> 1);
     if (!FINITE && (x.sign >= SIGN || x.exponent >= OF_NAN))
         result = uvec2(0, x.sign < SIGN && x.exponent == OF_INFINITY ? INFINITE : QUIET_NAN);
-    return x.exponent == OF_ZERO ? uvec2(0, x.sign & SIGN) : result;
+    return Open(x.exponent == OF_ZERO ? uvec2(0) : result, x.sign);
 }

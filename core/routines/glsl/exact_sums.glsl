@@ -13,19 +13,21 @@ struct Total {
 // A sum that is subnormal is exact, so with `stopsAtSubnormal` the shift just ends early.
 Total totalOf(Ordered by, uint signs, bool stopsAtSubnormal)
 {
-    Parts small = MODERATE_TERM ? normalParts(by.small) : plainParts(by.small);
-    uint scale = MODERATE_TERM ? exponentField(by.large) : scaleOf(by.large);
-    uint distance = scale - (MODERATE_TERM ? exponentField(by.small) : scaleOf(by.small));
-    uvec2 aligned = stickily(shiftPast(small.significand, min(distance, 63), distance > 31));
-    uvec2 large = shiftLeft(MODERATE_TERM ? normalSignificand(by.large) : significandOf(by.large), 10);
-    if (WIDE_PRODUCTS)
-        large.y = shiftLeft(by.large, 10).y + (1 - scale << 30);
+    Open small = Open(by.small, 0);
+    uvec2 fields = uvec2(fieldOf(by.large), fieldOf(by.small));
+    uvec2 scales = MODERATE_TERM ? fields : max(fields, uvec2(1));
+    uint scale = scales.x, distance = scale - scales.y;
+    uvec2 raised = (MODERATE_TERM ? normalParts(small) : plainParts(small)).significand;
+    uvec2 aligned = stickily(shiftPast(raised, min(distance, 63), distance > 31));
+    uvec2 large = shiftLeft(MODERATE_TERM ? normalSignificand(by.large) : significandOfSize(by.large), 10);
+    if (WIDE_PRODUCTS && !MODERATE_TERM)
+        large.y = shiftLeft(by.large, 10).y + (1 << 30) + scale * (3u << 30);
     // x - y is x + 1 + ~y, and x has room for the 1.
-    uint opposite = SAME_SIGNS ? 0 : signMask(signs);
+    uint opposite = NO_SIGNS ? 0 : signMask(signs);
     uvec2 value = add(large - uvec2(opposite, 0), aligned ^ opposite);
 
     uint leading = value.y == 0 ? value.x : value.y;
-    uint shift = NARROW_WORDS ? leadingZeros(leading) | (value.y == 0 ? 32 : 0)
+    uint shift = NARROW_WORDS ? min(leadingZeros(value.y), leadingZeros(value.x) | 32)
                               : uint(findMSB(leading)) ^ (value.y == 0 ? 63 : 31);
     if (stopsAtSubnormal)
         shift = min(shift, scale);
@@ -35,50 +37,50 @@ Total totalOf(Ordered by, uint signs, bool stopsAtSubnormal)
         shifted = uvec2(0, shifted.x);
 
     Total total = Total(shifted, shift, scale, opposite, leading == 0);
-    if (SAME_SIGNS && (stopsAtSubnormal || MODERATE_TERM)) {
+    if (NO_SIGNS && (stopsAtSubnormal || MODERATE_TERM)) {
         bool carried = value.y >= TOP_BIT;
         total = Total(carried ? value : shiftLeft(value, 1), uint(!carried), scale, 0, false);
     }
     return total;
 }
 
-// Whether the 11 bits below the significand round it up.
-bool roundsUp(uvec2 value)
+// 1 if the 11 bits below the significand round it up.
+uint roundingStep(uvec2 value)
 {
-    return (value.x << 21 | (value.x >> 11 & 1)) > TOP_BIT;
+    return min(value.x & 0xbff, value.x >> 10 & 1);
 }
 
-uvec2 sum(uvec2 a, uvec2 b)
+uint signOfSum(Open a, Open b, Ordered by, Total total)
 {
-    Ordered by = orderByMagnitude(a, b);
-    Total total = totalOf(by, a.y ^ b.y, true);
+    return total.isZero ? a.sign & b.sign : by.swapped ? b.sign : a.sign;
+}
+
+Open sum(Open a, Open b)
+{
+    Ordered by = orderBySize(a.size, b.size);
+    Total total = totalOf(by, a.sign ^ b.sign, true);
     uint below = total.scale - total.shift;
-    uvec2 result = increment(pack(shiftRight(total.value, 11), below), roundsUp(total.value));
+    uvec2 size = increment(pack(shiftRight(total.value, 11), below), roundingStep(total.value));
     // A carry from rounding makes an infinity by itself.
     if (!FINITE && !MODERATE_TERM && below > 2045)
-        result = uvec2(0, INFINITE);
+        size = uvec2(0, INFINITE);
     bool clash = !MODERATE_TERM && (by.small.y & total.opposite) >= INFINITE;
     if (!FINITE && by.large.y >= INFINITE)
-        result = uvec2(by.large.x, clash ? QUIET_NAN : by.large.y);
-    return withSign(result, total.isZero ? a.y & b.y : by.swapped ? b.y : a.y);
+        size = uvec2(by.large.x, clash ? QUIET_NAN : by.large.y);
+    return Open(size, NO_SIGNS ? 0 : signOfSum(a, b, by, total));
 }
 
-uvec2 difference(uvec2 a, uvec2 b)
+Parts partsOfSum(Open a, Open b)
 {
-    return sum(a, negated(b));
-}
-
-Parts partsOfSum(uvec2 a, uvec2 b)
-{
-    Ordered by = orderByMagnitude(a, b);
-    Total total = totalOf(by, a.y ^ b.y, false);
+    Ordered by = orderBySize(a.size, b.size);
+    Total total = totalOf(by, a.sign ^ b.sign, false);
     // A carry from rounding leaves 0.
     uvec2 value = add(total.value, (total.value.x >> 11 & 1) + 1023);
     int exponent = int(total.scale - total.shift - (value.y >> 31)) + (PARTS_BIAS - BIAS + 2);
     if (!FINITE && !MODERATE_TERM && exponent >= int(HIGHEST_FIELD) + PARTS_BIAS - BIAS)
         exponent = OF_INFINITY;
     Parts result = Parts(uvec2(value.x & ~2047u, value.y | TOP_BIT), total.isZero ? OF_ZERO : exponent,
-                         total.isZero ? a.y & b.y : by.swapped ? b.y : a.y);
+                         NO_SIGNS ? 0 : signOfSum(a, b, by, total));
     // Two infinities that clash leave zero, and so count as having a low word.
     return classified(result, uvec2(!MODERATE_TERM && total.isZero ? 1 : by.large.x, by.large.y));
 }

@@ -7,10 +7,17 @@
 // An infinity turns the corrections into NaN. The result is then the plain float result, and its
 // excess may be left as it is: nothing that reads an excess lets a NaN there show.
 //
-// The driver may not reassociate or contract what is `precise`. Unless FUSED, each fma is right
-// whether or not the device fuses it.
+// The driver may not reassociate or contract what is `precise`. Unless FUSED, the product in each
+// fma is exact.
 
 const float HUGE = uintBitsToFloat(0x7f7ffff0u);
+
+// For a product that is not exact, so that a target gives the same bits whether or not it fuses.
+float multiplyAdd(float a, float b, float c)
+{
+    precise float unfused = a * b + c;
+    return FUSED ? fma(a, b, c) : unfused;
+}
 
 // a - b exactly, if a is a multiple of b's last place.
 vec2 renormalize(float a, float b)
@@ -76,7 +83,8 @@ vec2 shortSum(vec2 a, vec2 b)
 // `a` may be loose, so its term comes last.
 vec2 withCrossTerms(vec2 heads, vec2 a, vec2 b)
 {
-    return vec2(heads.x, fma(a.y, b.x, FLOAT_OPERAND ? heads.y : fma(a.x, b.y, heads.y)));
+    float excess = FLOAT_OPERAND ? heads.y : multiplyAdd(a.x, b.y, heads.y);
+    return vec2(heads.x, multiplyAdd(a.y, b.x, excess));
 }
 
 vec2 looseProduct(vec2 a, vec2 b)
@@ -112,9 +120,9 @@ vec2 pairQuotient(vec2 a, vec2 b)
     float rough = FUSED ? plain : halves(plain).x;
     vec2 divisor = halves(b.x);
     float heads = FUSED ? fma(rough, b.x, -a.x) : fma(rough, divisor.y, fma(rough, divisor.x, -a.x));
-    precise float first = heads + fma(-plain, b.y, a.y);
-    float guess = fma(-first, reciprocal, rough);
-    precise float second = overshoot(exactProduct(guess, b.x), guess, b.x, a.x) + fma(-guess, b.y, a.y);
+    precise float first = heads + multiplyAdd(-plain, b.y, a.y);
+    float guess = multiplyAdd(-first, reciprocal, rough);
+    precise float second = overshoot(exactProduct(guess, b.x), guess, b.x, a.x) + multiplyAdd(-guess, b.y, a.y);
     precise float excess = second * reciprocal;
     return orPlainPair(renormalize(guess, excess), plain);
 }
@@ -128,7 +136,7 @@ float rootOvershoot(float guess, vec2 a)
 vec2 pairRoot(vec2 a)
 {
     precise float reciprocal = inversesqrt(a.x), slope = 0.5 * reciprocal, rough = a.x * reciprocal;
-    float guess = fma(-rootOvershoot(rough, a), slope, rough);
+    float guess = multiplyAdd(-rootOvershoot(rough, a), slope, rough);
     precise float excess = rootOvershoot(guess, a) * slope;
     return orPlainPair(renormalize(guess, excess), a.x == 0.0 || reciprocal == 0.0 ? a.x : rough);
 }

@@ -7,7 +7,7 @@ layout(constant_id = 102) const bool NARROW_WORDS = false;
 layout(constant_id = 103) const bool SLOW_CONVERSIONS = false;
 
 layout(constant_id = 104) const bool FINITE = false;
-layout(constant_id = 105) const bool SAME_SIGNS = false;
+layout(constant_id = 105) const bool NO_SIGNS = false;
 layout(constant_id = 106) const bool MODERATE_TERM = false;
 layout(constant_id = 107) const bool TINY_IS_LOST = false;
 layout(constant_id = 108) const bool FLOAT_OPERAND = false;

@@ -8,7 +8,8 @@ uvec2 add(uvec2 a, uvec2 b)
 {
     uint carry;
     uint low = uaddCarry(a.x, b.x, carry);
-    return uvec2(low, a.y + b.y + carry);
+    uint high = a.y + b.y;
+    return uvec2(low, NARROW_WORDS ? (low < b.x ? high + 1 : high) : high + carry);
 }
 
 uvec2 add(uvec2 a, uint b)
@@ -16,11 +17,10 @@ uvec2 add(uvec2 a, uint b)
     return add(a, uvec2(b, 0));
 }
 
-// The same for a `b` that is 0 or 1.
-uvec2 increment(uvec2 a, bool b)
+// The same for a `bit` that is 0 or 1, without a comparison.
+uvec2 increment(uvec2 a, uint bit)
 {
-    uvec2 next = uvec2(a.x + 1, a.x + 1 == 0 ? a.y + 1 : a.y);
-    return NARROW_WORDS ? (b ? next : a) : add(a, uint(b));
+    return NARROW_WORDS ? uvec2(a.x + bit, a.y + (a.x + bit == 0 ? bit : 0)) : add(a, bit);
 }
 
 uvec2 subtract(uvec2 a, uvec2 b)
