@@ -28,7 +28,7 @@ static void optimize(vkr_rewrite *rewrite, vkr_ir *source, vkr_ir *out)
         .prune = optimizes || source || (rewrite->features & request->unwanted),
         .strip = vkr_asks_for(request, VKREFIT_REWRITE_STRIP),
         .consumes = source || rewrite->code,
-        .no_new_unrolling = (request->target.weaknesses & VKREFIT_BAD_AT_UNROLLING) != 0,
+        .weaknesses = request->target.weaknesses,
     };
     const vkr_analysis *analysis = source ? vkr_analyze(source) : rewrite->module->analysis;
     rewrite->has_more_to_fold = vkr_optimize(rewrite->arena, analysis, &options, out);

@@ -42,15 +42,18 @@ static const row rows[] = {
 
     /* SwiftShader unrolls before it specializes, so frozen constants make it unroll far more than
      * it would alone. It runs a loop for all lanes until the last one leaves, and a load gives 0
-     * to those that have left. Subzero, its code generator for x86, shifts one lane at a time. */
+     * to those that have left. Its optimizer loses a precise function of constants on the way to a
+     * phi, and frozen constants make more of those. Subzero, its code generator for x86, shifts one
+     * lane at a time. */
     {TARGET("swiftshader", .abilities = VKREFIT_HAS_FORWARD_PROGRESS,
-            .weaknesses =
-                VKREFIT_BAD_AT_UNROLLING | VKREFIT_BAD_AT_DIVERGENT_EXITS | VKREFIT_BAD_AT_SHIFTS),
+            .weaknesses = VKREFIT_BAD_AT_UNROLLING | VKREFIT_BAD_AT_DIVERGENT_EXITS |
+                          VKREFIT_BAD_AT_PRECISE_FUNCTIONS | VKREFIT_BAD_AT_SHIFTS),
      DRIVER_SWIFTSHADER, VENDOR_GOOGLE, "SwiftShader", .name_part = "(Subzero)"},
 
     /* Its other code generator shifts all lanes at once. */
     {TARGET("swiftshader-llvm", .abilities = VKREFIT_HAS_FORWARD_PROGRESS,
-            .weaknesses = VKREFIT_BAD_AT_UNROLLING | VKREFIT_BAD_AT_DIVERGENT_EXITS),
+            .weaknesses = VKREFIT_BAD_AT_UNROLLING | VKREFIT_BAD_AT_DIVERGENT_EXITS |
+                          VKREFIT_BAD_AT_PRECISE_FUNCTIONS),
      DRIVER_SWIFTSHADER, VENDOR_GOOGLE, "SwiftShader"},
 
     /* LLVM copies the arithmetic behind every value that outlives a barrier, for minutes. It

@@ -129,6 +129,9 @@ typedef enum vkrefit_weakness {
     VKREFIT_BAD_AT_WIDE_ARITHMETIC = 1 << 6,
     /* Converting floats to integers. */
     VKREFIT_BAD_AT_CONVERSIONS = 1 << 7,
+    /* NoContraction on a GLSL.std.450 function of constants, whose value it may lose. The
+     * decoration is dropped from all of them but Fma. */
+    VKREFIT_BAD_AT_PRECISE_FUNCTIONS = 1 << 8,
 } vkrefit_weakness;
 
 /* What a device has, and what its compiler is bad at. All zero describes any conforming device.

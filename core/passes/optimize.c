@@ -22,7 +22,7 @@ bool vkr_optimize(vkr_arena *arena, const vkr_analysis *analysis,
     vkr_list_reserve(arena, &opt.roots, source->block_count + source->count / 16);
 
     vkr_select_entry_points(&opt);
-    if (options->no_new_unrolling && analysis->affected.count)
+    if ((options->weaknesses & VKREFIT_BAD_AT_UNROLLING) && analysis->affected.count)
         vkr_prevent_new_unrolling(&opt);
     vkr_specialize(&opt);
     vkr_merge_recursive_types(&opt);
@@ -32,6 +32,8 @@ bool vkr_optimize(vkr_arena *arena, const vkr_analysis *analysis,
     vkr_mark(&opt);
     vkr_lay_out_functions(&opt);
     vkr_sweep(&opt);
+    if (options->weaknesses & VKREFIT_BAD_AT_PRECISE_FUNCTIONS)
+        vkr_relax_precise_functions(&opt);
     vkr_hide_negative_indices(&opt);
     vkr_trim_capabilities(&opt);
     if (source->has_forward_pointers || analysis->affected.count)

@@ -19,8 +19,8 @@ typedef struct vkr_optimize_options {
     bool fold;                   /* values, local variables and branches */
     bool prune;                  /* what nothing uses */
     bool strip;
-    bool consumes; /* the module is not used again, so its memory need not be copied */
-    bool no_new_unrolling;
+    bool consumes;       /* the module is not used again, so its memory need not be copied */
+    uint32_t weaknesses; /* of the target */
 } vkr_optimize_options;
 
 /* Makes `out` a clone of the analyzed module, ready to emit: its sections hold what survives, in

@@ -83,6 +83,7 @@ void vkr_mark(vkr_optimizer *opt);
 void vkr_lay_out_functions(vkr_optimizer *opt);
 /* Takes what is dead out of the other sections. */
 void vkr_sweep(vkr_optimizer *opt);
+void vkr_relax_precise_functions(vkr_optimizer *opt);
 void vkr_hide_negative_indices(vkr_optimizer *opt);
 void vkr_trim_capabilities(vkr_optimizer *opt);
 

@@ -4,5 +4,6 @@ foreach(topic specialization branches deduplication removal debug corners float_
 endforeach()
 vkrefit_add_test(passes_declarations COMMAND test_declarations.py DRIVERS lavapipe CURRENT)
 vkrefit_add_test(passes_divergent_exits COMMAND test_divergent_exits.py DRIVERS swiftshader)
+vkrefit_add_test(passes_precise_functions COMMAND test_precise_functions.py DRIVERS swiftshader)
 # The driver is the oracle here, and lavapipe 22 computes OpSMod as OpSRem.
 vkrefit_add_test(passes_folding COMMAND test_folding.py DRIVERS lavapipe CURRENT)
