@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(vkrefit VERSION 0.1.1 LANGUAGES C
+project(vkrefit VERSION 0.2.0 LANGUAGES C
         DESCRIPTION "Vulkan layer that specializes shaders and emulates 64-bit types")
 
 option(VKREFIT_BUILD_LAYER "Build the Vulkan layer" ON)
