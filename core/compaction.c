@@ -5,9 +5,8 @@
 #include <inttypes.h>
 
 enum {
-    /* For a target that does not say: what the slowest compilers take a few seconds for, and what
-     * they take ten or more for. */
-    DEFAULT_BUDGET = 30000,
+    /* For a target that does not say. These suit the Adreno's compiler, the slowest of a GPU. */
+    DEFAULT_BUDGET = 25000,
     DEFAULT_SLOW_COST = 70000,
     /* See VKREFIT_BAD_AT_LONG_LOOPS. */
     MOST_LOOP_ROUNDS = 65000,
@@ -100,6 +99,16 @@ static attempt best_trial(const vkr_rewrite *plain, const vkr_stage *sweeping)
     return machines.rewrite.cost.total / 2 < tapes.rewrite.cost.total / 3 ? machines : tapes;
 }
 
+/* Why the target would not run the loops that compaction adds to their end, or NULL. */
+static const char *objection_to(const attempt *work, const vkr_request *request)
+{
+    if (caps_loops(request) && work->tapes.loop_rounds > MOST_LOOP_ROUNDS)
+        return "it allows an invocation only 65,535 loop rounds, unlike lavapipe 26.2";
+    if ((request->target.weaknesses & VKREFIT_BAD_AT_HELPER_LOOPS) && work->tapes.needs_helpers)
+        return "its loops do not wait for the helper invocations that derivatives need";
+    return NULL;
+}
+
 void vkr_compact(vkr_rewrite *lowered, const vkr_rewrite *plain, const vkr_stage *sweeping)
 {
     const vkr_request *request = lowered->request;
@@ -110,10 +119,10 @@ void vkr_compact(vkr_rewrite *lowered, const vkr_rewrite *plain, const vkr_stage
         return;
     if (budget_of(request) && best.rewrite.cost.total / 3 > lowered->cost.total / 4)
         return;
-    if (caps_loops(request) && best.tapes.loop_rounds > MOST_LOOP_ROUNDS) {
+    const char *objection = objection_to(&best, request);
+    if (objection) {
         vkr_warn(lowered->arena,
-                 "the shader is not compacted, as this driver might then cut it "
-                 "short: it allows 65,535 loop rounds in all; lavapipe 26.2 has no such limit");
+                 "the shader is not compacted, as this driver would get it wrong: %s", objection);
         return;
     }
     best.options.memory = &request->table_memory;

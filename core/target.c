@@ -35,6 +35,9 @@ typedef struct row {
 
 #define INTEGER_ATOMICS (VKREFIT_ATOMIC_BUFFER_INT64 | VKREFIT_ATOMIC_SHARED_INT64)
 
+/* A budget is what the compiler takes one or two seconds for, and a slow cost what it takes ten. */
+#define LAVAPIPE_COSTS .inline_budget = 10000, .slow_cost = 60000
+
 /* Vulkan promises no forward progress. The CPU drivers have it, as they run invocations on the
  * operating system's threads. No lock has been run on a GPU, so none of those is said to. */
 static const row rows[] = {
@@ -45,7 +48,8 @@ static const row rows[] = {
      * to those that have left. Its optimizer loses a precise function of constants on the way to a
      * phi, and frozen constants make more of those. Subzero, its code generator for x86, shifts one
      * lane at a time. */
-    {TARGET("swiftshader", .abilities = VKREFIT_HAS_FORWARD_PROGRESS,
+    {TARGET("swiftshader", .inline_budget = 16000, .slow_cost = 60000, .fatal_cost = 140000,
+            .abilities = VKREFIT_HAS_FORWARD_PROGRESS,
             .weaknesses = VKREFIT_BAD_AT_UNROLLING | VKREFIT_BAD_AT_DIVERGENT_EXITS |
                           VKREFIT_BAD_AT_PRECISE_FUNCTIONS | VKREFIT_BAD_AT_SHIFTS),
      DRIVER_SWIFTSHADER, VENDOR_GOOGLE, "SwiftShader", .name_part = "(Subzero)"},
@@ -57,20 +61,24 @@ static const row rows[] = {
      DRIVER_SWIFTSHADER, VENDOR_GOOGLE, "SwiftShader"},
 
     /* LLVM copies the arithmetic behind every value that outlives a barrier, for minutes. It
-     * converts floats to integers one lane at a time. */
-    {TARGET("lavapipe", .abilities = VKREFIT_HAS_FORWARD_PROGRESS,
-            .weaknesses = VKREFIT_BAD_AT_BARRIERS | VKREFIT_BAD_AT_CONVERSIONS,
+     * converts floats to integers one lane at a time. Its loops do not wait for helpers. */
+    {TARGET("lavapipe", LAVAPIPE_COSTS, .abilities = VKREFIT_HAS_FORWARD_PROGRESS,
+            .weaknesses =
+                VKREFIT_BAD_AT_BARRIERS | VKREFIT_BAD_AT_CONVERSIONS | VKREFIT_BAD_AT_HELPER_LOOPS,
             .atomics = INTEGER_ATOMICS),
      DRIVER_LLVMPIPE, VENDOR_MESA, "llvmpipe", .least_version = MESA_VERSION(26, 2)},
 
     /* 22.3 guards against endless loops by counting rounds, and 26.2 does not. Those between are
      * untried. It is bad at barriers too, but the loops that help would spend its rounds. */
-    {TARGET("lavapipe-old", .weaknesses = VKREFIT_BAD_AT_LONG_LOOPS, .atomics = INTEGER_ATOMICS),
+    {TARGET("lavapipe-old", LAVAPIPE_COSTS,
+            .weaknesses = VKREFIT_BAD_AT_LONG_LOOPS | VKREFIT_BAD_AT_HELPER_LOOPS,
+            .atomics = INTEGER_ATOMICS),
      DRIVER_LLVMPIPE, VENDOR_MESA, "llvmpipe"},
 
     /* Mesa's driver for Apple's GPUs, whose multiply-add is fused, and which have a 64-bit product.
      */
-    {TARGET("apple", .abilities = VKREFIT_HAS_FUSED_FMA | VKREFIT_HAS_QUICK_WIDE_PRODUCTS),
+    {TARGET("apple", .inline_budget = 50000, .slow_cost = 130000,
+            .abilities = VKREFIT_HAS_FUSED_FMA | VKREFIT_HAS_QUICK_WIDE_PRODUCTS),
      DRIVER_HONEYKRISP, VENDOR_MESA, "Apple"},
 
     /* Metal's fma is correctly rounded. SPIRV-Cross makes each NoContraction operation a call of a

@@ -21,6 +21,7 @@ typedef struct vkrc_tape_options {
 
 typedef struct vkrc_tape_result {
     bool has_tapes;
+    bool needs_helpers; /* it is a fragment shader with derivatives or the like */
     uint64_t table_address;
     uint64_t loop_rounds; /* the most that an invocation can take, with `only_routines` */
 } vkrc_tape_result;

@@ -5,8 +5,7 @@
 #include "compact/words.h"
 
 enum {
-    /* An operation from this cost on is worth a step. A cheaper one becomes a step only to keep a
-     * tape going. */
+    /* An operation from this cost on is worth a step in any module. */
     COSTLY = 48,
     /* About what it takes to start a tape, and to move a value to or from its register. */
     RUN_OVERHEAD = 12,
@@ -43,6 +42,7 @@ typedef struct recorder {
     const vkrc_tape_options *options;
     vkrc_recording result;
     vkrc_interpreter *interpreter;
+    uint64_t least_cost; /* a cheaper operation becomes a step only to keep a tape going */
     mark *marks;
     uint64_t *copies; /* by function: what is left of them */
     uint32_t function, tape_number;
@@ -128,6 +128,19 @@ static vkr_id choose_modifier(const vkrc_survey *s)
     return best ? best->id : 0;
 }
 
+/* In a cheap precision, the operations that make up most of a module are cheap too. */
+static uint64_t choose_least_cost(const vkrc_survey *s)
+{
+    uint64_t largest_part = 0, least = COSTLY;
+    for (const vkr_callable *each = s->costs.functions; each < s->costs.functions + s->costs.count;
+         each++) {
+        uint64_t part = each->is_routine ? vkr_bounded_product(each->inlined, each->copies) : 0;
+        if (part > largest_part)
+            largest_part = part, least = each->inlined / 3 + 2;
+    }
+    return least < COSTLY ? least : COSTLY;
+}
+
 static bool is_modifier(const recorder *r, vkr_id id)
 {
     return vkr_op(r->source, id) == SpvOpFunctionCall &&
@@ -156,7 +169,7 @@ static vkrc_step step_for(const recorder *r, vkr_id id)
 static void find_feeders(const recorder *r, const vkr_block *block)
 {
     for (vkr_id id = block->terminator; id > block->label; id--) {
-        if (!can_be_step(r, id) || !(r->marks[id].feeds_costly || cost_of(r, id) >= COSTLY))
+        if (!can_be_step(r, id) || !(r->marks[id].feeds_costly || cost_of(r, id) >= r->least_cost))
             continue;
         for (uint32_t i = 0, word; (word = vkrc_operand_word(r->source, id, i)); i++) {
             vkr_id value = vkr_words(r->source, id)[word];
@@ -369,7 +382,7 @@ static void read_instruction(recorder *r, vkr_id id)
 {
     if (can_be_step(r, id) && !is_modifier(r, id)) {
         const vkrc_step step = step_for(r, id);
-        const bool is_costly = cost_of(r, id) >= COSTLY;
+        const bool is_costly = cost_of(r, id) >= r->least_cost;
         if (is_costly && !can_join(r, &step))
             close_tape(r, r->survey->values[id].position);
         if ((is_costly || (r->marks[id].feeds_costly && needs_tape(r, id))) && can_join(r, &step)) {
@@ -406,6 +419,7 @@ vkrc_recording vkrc_record(const vkrc_survey *survey, const vkrc_tape_options *o
     vkr_arena *arena = survey->arena;
     const uint32_t count = survey->source->count;
     recorder r = {survey, survey->source, options, .tape_number = 1};
+    r.least_cost = choose_least_cost(survey);
     r.result.modifier = choose_modifier(survey);
     r.result.tape_of = VKR_NEW(arena, vkrc_tape *, count);
     r.result.is_absorbed = VKR_NEW(arena, bool, count);

@@ -9,6 +9,17 @@ static bool has_loop(const vkrc_survey *survey)
     return false;
 }
 
+static bool needs_helpers(const vkrc_survey *survey)
+{
+    VKR_EACH_ID (entry, survey->source->sections[VKR_ENTRY_POINTS]) {
+        const uint32_t *words = vkr_words(survey->source, entry);
+        if (words[1] == SpvExecutionModelFragment &&
+            survey->functions[survey->costs.index[words[2]]].is_convergent)
+            return true;
+    }
+    return false;
+}
+
 vkrc_tape_result vkr_make_tapes(const vkr_ir *source, vkr_ir *out, const vkrc_tape_options *options)
 {
     const vkrc_survey survey = vkrc_begin_stage(source, out);
@@ -27,6 +38,6 @@ vkrc_tape_result vkr_make_tapes(const vkr_ir *source, vkr_ir *out, const vkrc_ta
     for (const vkrc_interpreter *each = recording.interpreters; each; each = each->next)
         vkrc_write_interpreter(&survey, each, &table, recording.modifier);
     vkrc_end_stage(&survey);
-    return (vkrc_tape_result){recording.interpreters != NULL, table.address,
+    return (vkrc_tape_result){recording.interpreters != NULL, needs_helpers(&survey), table.address,
                               has_loop(&survey) ? VKR_BOUNDLESS : recording.loop_rounds};
 }

@@ -132,6 +132,8 @@ typedef enum vkrefit_weakness {
     /* NoContraction on a GLSL.std.450 function of constants, whose value it may lose. The
      * decoration is dropped from all of them but Fma. */
     VKREFIT_BAD_AT_PRECISE_FUNCTIONS = 1 << 8,
+    /* Loops in fragment shaders: one ends as soon as only helper invocations are left in it. */
+    VKREFIT_BAD_AT_HELPER_LOOPS = 1 << 9,
 } vkrefit_weakness;
 
 /* What a device has, and what its compiler is bad at. All zero describes any conforming device.
