@@ -56,7 +56,8 @@ typedef struct vkra_context {
     vkr_ir *out;
     const vkr_atomics_options *options;
     vkra_variable *variables;
-    vkr_id at; /* the instruction in hand, for messages */
+    uint32_t kinds; /* of the atomics that are emulated */
+    vkr_id at;      /* the instruction in hand, for messages */
     vkr_id bool_type, uint_type, bits_type;
 
     bool has_asked_for_lock;

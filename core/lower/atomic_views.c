@@ -399,6 +399,8 @@ void vkra_access_view(vkra_context *c, vkr_id id, const vkra_path *path)
     if (stores)
         return;
     const vkr_id loaded = has_words ? vkr_construct(out, whole_type, cells, 2) : cells[0];
-    vkr_define(out, id, SpvOpBitcast, vkr_type_of(c->source, id), VKR_WORDS(loaded));
+    const vkr_id type = vkr_type_of(c->source, id);
+    vkr_define(out, id, type == whole_type ? SpvOpCopyObject : SpvOpBitcast, type,
+               VKR_WORDS(loaded));
     vkr_append(out, VKR_BODY, id);
 }

@@ -92,6 +92,20 @@ static uint32_t kind_of(const vkr_ir *ir, vkr_id id)
     }
 }
 
+/* A shared variable is replaced or locked as a whole, which must take the device's own atomics on
+ * it along. Blocks may show the same bytes as either type. */
+static uint32_t kinds_for_module(const vkr_ir *ir, const vkr_atomics_options *options)
+{
+    const uint32_t kinds = emulated_kinds(options);
+    const uint32_t related = vkr_has_capability(ir, SpvCapabilityWorkgroupMemoryExplicitLayoutKHR)
+                                 ? IN_SHARED
+                                 : IN_SHARED & ~OF_INTEGERS;
+    for (vkr_id id = 1; id < ir->count; id++)
+        if (kind_of(ir, id) & kinds & related)
+            return kinds | related;
+    return kinds;
+}
+
 /* ---- Declarations ---- */
 
 /* The capabilities that a device may lack. */
@@ -249,16 +263,15 @@ static vkra_site read_site(vkra_context *c, vkr_id id, uint8_t stages)
 static site_list find_sites(vkra_context *c)
 {
     const vkr_ir *ir = c->source;
-    const uint32_t kinds = emulated_kinds(c->options);
     const uint8_t *stages = find_stages(c);
     site_list sites = {0};
     for (vkr_id id = 1; id < ir->count; id++)
-        sites.count += (kind_of(ir, id) & kinds) != 0;
+        sites.count += (kind_of(ir, id) & c->kinds) != 0;
     sites.items = VKR_NEW_RAW(c->out->arena, vkra_site, sites.count);
     sites.count = 0;
     for (uint32_t i = 0; i < ir->function_count; i++)
         for (vkr_id id = ir->functions[i].id; id < ir->functions[i].end; id++)
-            if (kind_of(ir, id) & kinds)
+            if (kind_of(ir, id) & c->kinds)
                 sites.items[sites.count++] = read_site(c, id, stages[i]);
     return sites;
 }
@@ -291,7 +304,6 @@ static bool suits_view(const vkr_ir *ir, vkr_id id, uint32_t word)
 static const bool *survey_uses(vkra_context *c)
 {
     const vkr_ir *ir = c->source;
-    const uint32_t kinds = emulated_kinds(c->options);
     bool *is_used = VKR_NEW(c->out->arena, bool, ir->count);
     for (vkr_id id = ir->functions[0].id; id < ir->count; id++) {
         if (vkr_is(ir, id, VKR_DEBUG_INFO))
@@ -299,7 +311,7 @@ static const bool *survey_uses(vkra_context *c)
         VKR_EACH_ID_OPERAND (at, ir, id) {
             is_used[at.id] = true;
             if (is_shared_pointer(ir, at.id) && !suits_view(ir, id, at.index) &&
-                !(kind_of(ir, id) & kinds))
+                !(kind_of(ir, id) & c->kinds))
                 c->variables[vkra_trace(c, at.id).root].is_tangled = true;
         }
     }
@@ -430,7 +442,11 @@ static void append_code(vkra_context *c, site_list sites)
 
 uint64_t vkr_emulate_atomics(const vkr_ir *source, vkr_ir *out, const vkr_atomics_options *options)
 {
-    vkra_context c = {source, out, options, VKR_NEW(out->arena, vkra_variable, source->count),
+    vkra_context c = {source,
+                      out,
+                      options,
+                      VKR_NEW(out->arena, vkra_variable, source->count),
+                      kinds_for_module(source, options),
                       .bool_type = vkr_type_bool(out)};
     c.uint_type = vkr_type_int(out, 32, false);
     c.bits_type = vkr_type_vector(out, c.uint_type, 2);

@@ -1,6 +1,8 @@
 vkrefit_add_test(atomics_running COMMAND test_running.py Contention Operations Places Setting
                  DRIVERS swiftshader CURRENT)
-vkrefit_add_test(atomics_running COMMAND test_running.py DRIVERS lavapipe CURRENT)
+vkrefit_add_test(atomics_running COMMAND test_running.py -k totals -k each_operation -k same_bytes
+                 -k Robustness DRIVERS lavapipe CURRENT)
+vkrefit_long_run(conformance atomics COMMAND test_running.py DRIVERS lavapipe CURRENT)
 vkrefit_add_test(atomics_forms COMMAND test_forms.py CURRENT)
 vkrefit_add_test(atomics_stages SOURCES test_stages.c DRIVERS swiftshader lavapipe CURRENT)
 if(TARGET test_atomics_stages)

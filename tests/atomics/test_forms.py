@@ -92,6 +92,16 @@ class Forms(unittest.TestCase):
             void main() { atomicAdd(a, 1); atomicMax(b, 1); }""")
         self.assertEqual(lowered(code, *BOTH, *ON, *LOCK).count("OpLoopMerge"), 2)
 
+    def test_no_atomic_of_the_device_gets_past_a_lock(self):
+        options = (*ON, *LOCK, "--device-atomics", "shared-int64", "--device-atomics",
+                   "shared-float64")
+        for memory, other in [("shared struct { double x; } s;", "s.x"),
+                              ("shared A { double x; } s; shared B { int64_t n; };", "n")]:
+            code = shader(memory + f"""
+                void main() {{ atomicAdd(s.x, 1.0lf); atomicExchange({other}, 1); }}""",
+                          "vulkan1.2")
+            self.assertEqual(lowered(code, *options).count("OpAtomicAnd"), 2)
+
     def test_the_lock_orders_what_the_atomic_does(self):
         text = lowered(shader("""#pragma use_vulkan_memory_model
             layout(binding = 0) buffer Data { uint64_t flag; };

@@ -175,7 +175,8 @@ class Places(unittest.TestCase):
             }""")
         for device in devices_for("double"):
             buffer = device.buffer(bytes(32))
-            device.run(code, [buffer, [buffer, buffer]], [900], struct.pack("Q", buffer.address + 24))
+            pointer = struct.pack("Q", buffer.address + 24)
+            device.run(code, [buffer, [buffer, buffer]], [900], pointer)
             self.assertEqual(unpack("double", buffer.read()), [0, 0, 0, 900 * 64])
 
     def test_offsets_are_those_of_a_store(self):
