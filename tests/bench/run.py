@@ -70,18 +70,20 @@ def main() -> int:
             sys.exit(f"There is no benchmark '{name}', only: {' '.join(p.name for p in known)}")
     saved = options.build / "bench"
     saved.mkdir(exist_ok=True)
-    rows, failed = [], []
+    rows, failed, skipped = [], [], []
     for benchmark in known:
         if options.only and not {benchmark.name, benchmark.stem} & set(options.only):
             continue
         status, new_rows = run(benchmark, options)
-        if status not in (0, SKIPPED):
-            failed.append(benchmark.name)
+        if status:
+            (skipped if status == SKIPPED else failed).append(benchmark.name)
             new_rows = []
         rows += new_rows
         (saved / benchmark.name).write_text("".join(row.line() for row in new_rows))
 
     print(as_markdown(dict(reversed(tables(rows).items()))))
+    if skipped:
+        print(f"Skipped, so their targets are unchecked: {', '.join(skipped)}")
     if failed:
         sys.exit(f"Failed: {', '.join(failed)}")
     if options.page:

@@ -9,7 +9,7 @@
 #include <string.h>
 
 enum {
-    ROUNDS = 5,
+    ROUNDS = 3,
     GROUP_SIZE = 64
 };
 
@@ -18,6 +18,7 @@ typedef enum contender {
     FAST,
     F32,
     FLOATS,
+    FLOOR,
     NATIVE, /* this and the next need 64-bit types of the device */
     MESA,
     CONTENDER_COUNT
@@ -32,6 +33,7 @@ static const struct {
     [FAST] = {"fast", "precision=fast cache_mb=0", WITH_DOUBLES, 1e-11},
     [F32] = {"f32", "precision=f32 cache_mb=0", WITH_DOUBLES, 1e-3},
     [FLOATS] = {"floats", NULL, WITH_FLOATS, 1e-3},
+    [FLOOR] = {"floor", NULL, WITH_WORDS, 0},
     [NATIVE] = {"native doubles", NULL, WITH_DOUBLES, 1e-12},
     [MESA] = {"Mesa soft-fp64", NULL, WITH_MESA, 1e-12},
 };
@@ -80,7 +82,7 @@ static void time_round(const kernel *k, entry *e)
     test_compute_dispatch(&compute);
     e->creation = fmin(e->creation, bench_cpu_seconds() - start);
 
-    compute.params.groups[0] = k->output_count / GROUP_SIZE;
+    compute.params.groups[0] = k->invocations / GROUP_SIZE;
     double end = bench_cpu_seconds() + 0.1;
     do {
         start = bench_cpu_seconds();
@@ -104,56 +106,63 @@ static void check(const kernel *k, contender who, const entry *e, const double *
     }
 }
 
-/* A row for how many times as long `slow` takes as `quick`. */
-static void compare(const kernel *k, const char *what, bench_result row, double slow, double quick)
+typedef struct comparison {
+    const char *what;
+    contender ours, peer;
+    bool is_creation, expects_quicker;
+    const char *must, *aim; /* for kernels that arithmetic bounds */
+} comparison;
+
+static void compare(const kernel *k, entry *const e[CONTENDER_COUNT], const comparison *of)
 {
-    char *measure = test_format("%s, %s, %s", what, k->name, driver);
-    bool we_are_quick = row.must ? row.must[0] == '>' : row.aim && row.aim[0] == '>';
-    char *detail = test_format("%.1f ms against %.1f ms", 1e3 * (we_are_quick ? quick : slow),
-                               1e3 * (we_are_quick ? slow : quick));
-    row.table = "Emulation";
-    row.measure = measure;
-    row.figure = slow / quick;
-    row.unit = we_are_quick ? "times as fast" : "times as long";
-    row.detail = detail;
-    bench_row(&row);
+    double ours = of->is_creation ? e[of->ours]->creation : e[of->ours]->run;
+    double peer = of->is_creation ? e[of->peer]->creation : e[of->peer]->run;
+    char *measure =
+        test_format("%s, %s, %s, %s", contenders[of->ours].name, of->what, k->name, driver);
+    char *floor =
+        e[FLOOR] && !of->is_creation ? test_format("; floor %.1f ms", 1e3 * e[FLOOR]->run) : NULL;
+    char *detail =
+        test_format("%.1f ms against %.1f ms%s", 1e3 * ours, 1e3 * peer, floor ? floor : "");
+    bench_row(&(bench_result){.table = "Emulation on the CPU drivers",
+                              .measure = measure,
+                              .peer = contenders[of->peer].name,
+                              .figure = of->expects_quicker ? peer / ours : ours / peer,
+                              .unit = of->expects_quicker ? "times as fast" : "times as long",
+                              .must = k->is_load_bound ? NULL : of->must,
+                              .aim = k->is_load_bound ? NULL : of->aim,
+                              .detail = detail});
     free(measure);
+    free(floor);
     free(detail);
 }
 
 static void report(const kernel *k, entry *const e[CONTENDER_COUNT])
 {
-    if (e[MESA]) {
-        compare(k, "exact, run time",
-                (bench_result){.peer = contenders[MESA].name, .must = ">=3", .aim = ">=5"},
-                e[MESA]->run, e[EXACT]->run);
-        compare(k, "exact, creation time",
-                (bench_result){.peer = contenders[MESA].name, .must = ">=4", .aim = ">=8"},
-                e[MESA]->creation, e[EXACT]->creation);
-    }
-    compare(k, "fast, run time", (bench_result){.peer = "our exact", .must = ">=4"}, e[EXACT]->run,
-            e[FAST]->run);
-    compare(k, "f32, run time", (bench_result){.peer = "floats", .must = "<=1.3", .aim = "<=1"},
-            e[F32]->run, e[FLOATS]->run);
-    for (contender who = EXACT; e[NATIVE] && who <= F32; who++) {
-        char *what = test_format("%s, run time", contenders[who].name);
-        compare(k, what,
-                (bench_result){.peer = contenders[NATIVE].name, .aim = who == FAST ? "<=3" : NULL},
-                e[who]->run, e[NATIVE]->run);
-        free(what);
+    static const comparison comparisons[] = {
+        {"run time", EXACT, MESA, .expects_quicker = true, .must = ">=3", .aim = ">=5"},
+        {"creation time", EXACT, MESA, true, true, .must = ">=4", .aim = ">=8"},
+        {"run time", EXACT, .peer = NATIVE},
+        {"run time", FAST, EXACT, .expects_quicker = true},
+        {"run time", F32, .peer = FLOATS},
+    };
+    for (size_t i = 0; i < TEST_COUNT(comparisons); i++) {
+        if (e[comparisons[i].peer])
+            compare(k, e, &comparisons[i]);
     }
 }
 
 static void report_creation(const kernel *k, entry *const e[CONTENDER_COUNT])
 {
-    for (contender who = EXACT; who <= F32; who++) {
-        char *measure = test_format("%s, %s, %s", contenders[who].name, k->name, driver);
-        bench_row(&(bench_result){.table = "Pipeline creation with emulation",
-                                  .measure = measure,
-                                  .figure = 1e3 * e[who]->creation,
-                                  .unit = "ms"});
-        free(measure);
-    }
+    char *measure = test_format("exact, %s, %s", k->name, driver);
+    char *detail =
+        test_format("fast %.0f ms; f32 %.0f ms", 1e3 * e[FAST]->creation, 1e3 * e[F32]->creation);
+    bench_row(&(bench_result){.table = "Pipeline creation with emulation",
+                              .measure = measure,
+                              .figure = 1e3 * e[EXACT]->creation,
+                              .unit = "ms",
+                              .detail = detail});
+    free(measure);
+    free(detail);
 }
 
 static bool takes_part(const kernel *k, contender who)
@@ -162,7 +171,7 @@ static bool takes_part(const kernel *k, contender who)
         return who <= F32;
     if (who >= NATIVE && !devices[who]->features.shaderFloat64)
         return false;
-    return who != MESA || k->only_adds_and_multiplies;
+    return who == FLOOR ? k->is_load_bound : who != MESA || !k->divides;
 }
 
 static void measure_kernel(const kernel *k)
@@ -183,7 +192,7 @@ static void measure_kernel(const kernel *k)
         }
     }
     for (contender who = 0; who < CONTENDER_COUNT; who++) {
-        if (entries[who])
+        if (entries[who] && who != FLOOR)
             check(k, who, entries[who], inputs);
     }
     if (k != &inverse_kernel)

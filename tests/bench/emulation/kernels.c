@@ -43,11 +43,49 @@ static double nbody(const double *inputs, uint32_t size, uint32_t at)
     return pull;
 }
 
-const kernel kernels[4] = {
-    {"Mandelbrot", "MANDELBROT", 256, 2 * 4096, 4096, mandelbrot, true},
-    {"matrix product", "PRODUCT", 128, 2 * 128 * 128, 128 * 128, product, true},
-    {"axpy", "AXPY", 1 << 21, 2 << 21, 1 << 21, axpy, true},
-    {"n-body", "NBODY", 512, 3 * 512, 512, nbody, false},
+enum {
+    DOT_COUNT = 4096
+};
+
+static double dot(const double *inputs, uint32_t size, uint32_t at)
+{
+    double sum = 0;
+    for (size_t i = 0; i < size; i++)
+        sum += inputs[2 * i * DOT_COUNT + at] * inputs[(2 * i + 1) * DOT_COUNT + at];
+    return sum;
+}
+
+static double polynomial(const double *inputs, uint32_t size, uint32_t at)
+{
+    static const double factorials[] = {40320, 5040, 720, 120, 24, 6, 2, 1, 1};
+    (void)size;
+    double y = 1.0 / 362880;
+    for (size_t i = 0; i < TEST_COUNT(factorials); i++)
+        y = y * inputs[at] + 1 / factorials[i];
+    return y;
+}
+
+static double transform(const double *inputs, uint32_t size, uint32_t at)
+{
+    (void)size;
+    const double *matrix = &inputs[(size_t)20 * (at / 4)], *vector = matrix + 16;
+    double sum = matrix[at % 4] * vector[0];
+    for (size_t column = 1; column < 4; column++)
+        sum += matrix[4 * column + at % 4] * vector[column];
+    return sum;
+}
+
+const kernel kernels[7] = {
+    {"Mandelbrot", "MANDELBROT", 256, 4096, 2 * 4096, 4096, .on_host = mandelbrot},
+    {"n-body", "NBODY", 512, 512, 3 * 512, 512, nbody, .divides = true},
+    {"polynomial", "POLYNOMIAL", 0, 1 << 17, 1 << 17, 1 << 17, .on_host = polynomial},
+    {"matrix product", "PRODUCT", 128, 128 * 128, 2 * 128 * 128, 128 * 128, product,
+     .is_load_bound = true},
+    {"dot product", "DOT", 256, DOT_COUNT, 2 * 256 * DOT_COUNT, DOT_COUNT, dot,
+     .is_load_bound = true},
+    {"dmat4 times vector", "TRANSFORM", 0, 1 << 16, 20 << 16, 4 << 16, transform,
+     .is_load_bound = true},
+    {"axpy", "AXPY", 1 << 21, 1 << 21, 2 << 21, 1 << 21, axpy, .is_load_bound = true},
 };
 
 static double trace_of_identity(const double *inputs, uint32_t size, uint32_t at)
@@ -57,8 +95,8 @@ static double trace_of_identity(const double *inputs, uint32_t size, uint32_t at
     return size;
 }
 
-const kernel inverse_kernel = {"dmat4 inverse",   "INVERSE", 4, 16 * 64, 64,
-                               trace_of_identity, false};
+const kernel inverse_kernel = {"dmat4 inverse",   "INVERSE",      4, 64, 16 * 64, 64,
+                               trace_of_identity, .divides = true};
 
 /* The driver holds the library as one string of GLSL. This gives what follows its version line. */
 static char *mesa_library(void)
@@ -77,17 +115,18 @@ static char *mesa_library(void)
 }
 
 static const char *const definitions[] = {
-    [WITH_DOUBLES] = "#define real double\n",
-    [WITH_FLOATS] = "#define real float\n",
+    [WITH_DOUBLES] = "#define real double\n#define MATRIX dmat4\n#define VECTOR dvec4\n",
+    [WITH_FLOATS] = "#define real float\n#define MATRIX mat4\n#define VECTOR vec4\n",
     [WITH_MESA] = "#define real uint64_t\n"
                   "#define ADD __fadd64\n"
                   "#define SUB(a, b) __fadd64(a, __fneg64(b))\n"
                   "#define MUL __fmul64\n"
                   "#define LESS __flt64\n"
-                  "#define REAL(whole) REAL_##whole\n"
-                  "#define REAL_0 0ul\n"
-                  "#define REAL_2 0x4000000000000000ul\n"
-                  "#define REAL_4 0x4010000000000000ul\n",
+                  "#define REAL(value, bits) bits\n",
+    [WITH_WORDS] = "#define real uvec2\n"
+                   "#define ADD(a, b) ((a) + (b))\n"
+                   "#define MUL(a, b) ((a) ^ (b))\n"
+                   "#define REAL(value, bits) uvec2(0)\n",
 };
 
 test_code kernel_code(const kernel *k, flavour with)
