@@ -65,12 +65,13 @@ _Noreturn void vkrl_unsupported(const vkrl_context *c, const char *why);
 vkr_id vkrl_operand(const vkrl_context *c, vkr_id id, uint32_t word);
 /* Whether `id` is an extended instruction of the set with that name. */
 bool vkrl_is_from_set(const vkrl_context *c, vkr_id id, const char *name);
-/* Adds an instruction whose one operand is a string. */
-vkr_id vkrl_add_string(vkrl_context *c, vkr_section section, SpvOp op, const char *text);
 /* Allows bitcasts between pointers and bits, or answers that the device may lack them. */
 bool vkrl_try_pointer_bitcasts(vkrl_context *c);
 /* Fails if it may. */
 void vkrl_allow_pointer_bitcasts(vkrl_context *c);
+
+/* ---- Names and decorations (notes.c) ---- */
+
 /* Counts a search of the notes of `id` as work, so that no module can ask for endless ones. */
 void vkrl_spend_on_notes(const vkrl_context *c, vkr_id id);
 bool vkrl_is_decorated(const vkrl_context *c, vkr_id id, SpvDecoration decoration);
@@ -83,7 +84,7 @@ typedef struct vkrl_note {
 #define VKRL_NAME UINT32_MAX
 vkrl_note vkrl_read_note(const vkrl_context *c, vkr_id note);
 
-/* ---- These take and give output IDs. ---- */
+/* ---- These take and give output IDs (words.c) ---- */
 
 vkr_id vkrl_u32(vkrl_context *c, uint32_t value);
 vkr_id vkrl_bits_constant(vkrl_context *c, uint64_t value);
@@ -104,7 +105,7 @@ vkr_id vkrl_same_bits(vkrl_context *c, vkr_id a, vkr_id b);
 /* A new variable of the function. */
 vkr_id vkrl_temporary(vkrl_context *c, vkr_id type);
 
-/* ---- Control flow within one source block ---- */
+/* ---- Control flow within one source block (flow.c) ---- */
 
 typedef struct vkrl_loop {
     vkr_id index; /* a uint that counts from 0 */

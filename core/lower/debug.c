@@ -2,6 +2,8 @@
 #include "lower/formula.h"
 #include "lower/instructions.h"
 
+#include "module/globals.h"
+
 #include <string.h>
 
 enum {
@@ -103,7 +105,7 @@ static void lower_printf(vkrl_context *c, vkr_id id)
     char *text = VKR_NEW(c->arena, char, (size_t)m.text.count + 1);
     for (uint32_t i = 0; i < m.text.count; i++)
         text[i] = (char)m.text.items[i];
-    m.operands.items[2] = vkrl_add_string(c, VKR_SOURCES, SpvOpString, text);
+    m.operands.items[2] = vkr_add_string(c->out, VKR_SOURCES, SpvOpString, text);
     vkr_add(c->out, VKR_BODY, SpvOpExtInst, vkr_type_of(c->source, id), m.operands.items,
             m.operands.count);
 }

@@ -261,13 +261,6 @@ vkrl_numbers vkrl_choose(vkrl_context *c, vkrl_numbers condition, vkrl_numbers i
     return result;
 }
 
-vkrl_numbers vkrl_dot(vkrl_context *c, vkrl_numbers a, vkrl_numbers b)
-{
-    if (a.count != b.count)
-        vkrl_invalid(c, "the operands differ in size");
-    return vkrl_product(c, a, b, a.count);
-}
-
 bool vkrl_lower_listed(vkrl_context *c, vkr_id id, uint32_t instruction, uint32_t word,
                        const vkrl_operation *list, size_t count)
 {

@@ -39,8 +39,6 @@ vkrl_numbers vkrl_unary(vkrl_context *c, uint32_t op, vkrl_numbers a);
 vkrl_numbers vkrl_binary(vkrl_context *c, uint32_t op, vkrl_numbers a, vkrl_numbers b);
 vkrl_numbers vkrl_choose(vkrl_context *c, vkrl_numbers condition, vkrl_numbers if_true,
                          vkrl_numbers if_false);
-/* The products are rounded, and added from the first to the last. */
-vkrl_numbers vkrl_dot(vkrl_context *c, vkrl_numbers a, vkrl_numbers b);
 
 /* An instruction that does one operation to each component. */
 typedef struct vkrl_operation {
@@ -66,6 +64,8 @@ bool vkrl_lower_comparison(vkrl_context *c, vkr_id id, const vkrl_comparison *li
 
 /* `inner` is the number of columns of `a`, and of rows of `b`. */
 vkrl_numbers vkrl_product(vkrl_context *c, vkrl_numbers a, vkrl_numbers b, uint32_t inner);
+/* The products are rounded, and added from the first to the last. */
+vkrl_numbers vkrl_dot(vkrl_context *c, vkrl_numbers a, vkrl_numbers b);
 vkrl_numbers vkrl_determinant(vkrl_context *c, vkrl_numbers matrix);
 vkrl_numbers vkrl_inverse(vkrl_context *c, vkrl_numbers matrix);
 

@@ -5,7 +5,10 @@
 
 #include "lower/place.h"
 
-/* lower.c: lowers or copies one instruction that is neither a phi nor a terminator. */
+/* instructions.c */
+bool vkrl_involves_wide(const vkrl_context *c, vkr_id id);
+uint32_t vkrl_default_fast_math(const vkrl_context *c);
+/* Lowers or copies one instruction that is neither a phi nor a terminator. */
 void vkrl_lower_instruction(vkrl_context *c, vkr_id id);
 
 /* function.c */

@@ -29,6 +29,13 @@ vkrl_numbers vkrl_product(vkrl_context *c, vkrl_numbers a, vkrl_numbers b, uint3
     return vkrl_batch(c, VKRL_DOT, rows, count, 2 * inner);
 }
 
+vkrl_numbers vkrl_dot(vkrl_context *c, vkrl_numbers a, vkrl_numbers b)
+{
+    if (a.count != b.count)
+        vkrl_invalid(c, "the operands differ in size");
+    return vkrl_product(c, a, b, a.count);
+}
+
 static square square_of(vkrl_context *c, vkrl_numbers matrix)
 {
     for (uint32_t size = 2; size <= VKRL_MAX_COMPONENTS; size++)

@@ -72,10 +72,6 @@ vkrl_place vkrl_value_place(const vkrl_layout *layout, vkr_id value);
 /* `pointer` is an output ID. */
 vkrl_place vkrl_memory_place(vkrl_context *c, const vkrl_layout *layout, vkr_id pointer);
 void vkrl_set_place(vkrl_context *c, vkr_id id, const vkrl_place *place);
-/* What a source pointer points to. `type` is needed only if the pointer is untyped. */
-vkrl_place vkrl_pointee(vkrl_context *c, vkr_id pointer, vkr_id type);
-/* The index that a source ID gives. */
-vkrl_index vkrl_index_of(vkrl_context *c, vkr_id id);
 vkr_id vkrl_index_id(vkrl_context *c, vkrl_index index);
 
 /* Adds an index to the path, and changes nothing else. */
@@ -105,6 +101,13 @@ void vkrl_emit_chain(vkrl_context *c, const vkrl_place *place, vkr_id result, ui
 /* The pointer to a whole place as the given pointer type, which may be that of the source. */
 vkr_id vkrl_pointer_as(vkrl_context *c, const vkrl_place *place, vkr_id pointer_type);
 
+/* ---- From operands (pointee.c) ---- */
+
+/* What a source pointer points to. `type` is needed only if the pointer is untyped. */
+vkrl_place vkrl_pointee(vkrl_context *c, vkr_id pointer, vkr_id type);
+/* The index that a source ID gives. */
+vkrl_index vkrl_index_of(vkrl_context *c, vkr_id id);
+
 /* ---- Reading and writing (access.c) ---- */
 
 /* These take places that are plain or whole, and output values of the held type. In
@@ -131,5 +134,8 @@ vkr_id vkrl_local(vkrl_context *c, vkr_id id);
 void vkrl_set_from(vkrl_context *c, vkr_id id, const vkrl_place *place);
 /* Lets an output value in the local layout be the result of `id`. */
 void vkrl_set_local(vkrl_context *c, vkr_id id, vkr_id value);
+/* For a result that is a struct of two members. */
+void vkrl_set_pair(vkrl_context *c, vkr_id id, const vkrl_numbers *first,
+                   const vkrl_numbers *second);
 
 #endif

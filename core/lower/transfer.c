@@ -268,3 +268,15 @@ void vkrl_set_local(vkrl_context *c, vkr_id id, vkr_id value)
     vkrl_place place = vkrl_value_place(vkrl_value_layout(c, id), value);
     vkrl_set_from(c, id, &place);
 }
+
+void vkrl_set_pair(vkrl_context *c, vkr_id id, const vkrl_numbers *first,
+                   const vkrl_numbers *second)
+{
+    const vkrl_layout *layout = vkrl_value_layout(c, id);
+    if (layout->kind != VKRL_STRUCT || layout->count != 2)
+        vkrl_invalid(c, "the result is not a struct of two members");
+    vkr_id parts[2];
+    parts[0] = vkrl_assemble(c, layout->members[0].layout->source, first);
+    parts[1] = vkrl_assemble(c, layout->members[1].layout->source, second);
+    vkrl_set_local(c, id, vkrl_construct(c, layout->type, parts, 2));
+}

@@ -305,18 +305,6 @@ void vkrl_set_bits(vkrl_context *c, vkr_id id, const vkrl_numbers *bits)
         scalars[i] = vkrl_from_bits(c, layout->is_dual, bits->at[i]);
 }
 
-void vkrl_set_pair(vkrl_context *c, vkr_id id, const vkrl_numbers *first,
-                   const vkrl_numbers *second)
-{
-    const vkrl_layout *layout = vkrl_value_layout(c, id);
-    if (layout->kind != VKRL_STRUCT || layout->count != 2)
-        vkrl_invalid(c, "the result is not a struct of two members");
-    vkr_id parts[2];
-    parts[0] = vkrl_assemble(c, layout->members[0].layout->source, first);
-    parts[1] = vkrl_assemble(c, layout->members[1].layout->source, second);
-    vkrl_set_local(c, id, vkrl_construct(c, layout->type, parts, 2));
-}
-
 vkr_id vkrl_narrowed(vkrl_context *c, vkr_id id)
 {
     if (!vkrl_has_wide_type(c, id))

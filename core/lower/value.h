@@ -66,9 +66,6 @@ void vkrl_set_numbers(vkrl_context *c, vkr_id id, const vkrl_numbers *numbers);
 /* These keep every bit of a wide scalar, vector or matrix, in any precision. */
 vkrl_numbers vkrl_bits_of(vkrl_context *c, vkr_id id);
 void vkrl_set_bits(vkrl_context *c, vkr_id id, const vkrl_numbers *bits);
-/* For a result that is a struct of two members. */
-void vkrl_set_pair(vkrl_context *c, vkr_id id, const vkrl_numbers *first,
-                   const vkrl_numbers *second);
 
 /* A 32-bit value for a wide scalar or vector: for indices, counts and coordinates. */
 vkr_id vkrl_narrowed(vkrl_context *c, vkr_id id);

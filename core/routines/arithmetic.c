@@ -1,5 +1,4 @@
-/* Converts between numbers and bits, and makes up from other operations those that a precision has
- * no routine for. */
+/* Makes up from other operations those that a precision has no routine for. */
 #include "routines/elementary.h"
 #include "routines/state.h"
 
@@ -27,53 +26,6 @@ void vkr_arithmetic_link(vkr_arithmetic *arithmetic)
         vkr_keep_unpacked(arithmetic);
     vkr_linker_finish(&arithmetic->linker);
 }
-
-/* ---- Numbers ---- */
-
-bool vkr_numbers_are_bits(const vkr_arithmetic *arithmetic)
-{
-    return arithmetic->library == VKR_LIBRARY_EXACT;
-}
-
-vkr_id vkr_number_type(vkr_arithmetic *arithmetic)
-{
-    static const vkr_step_type types[] = {
-        [VKR_LIBRARY_EXACT] = VKR_STEP_UVEC2,
-        [VKR_LIBRARY_FAST] = VKR_STEP_VEC2,
-        [VKR_LIBRARY_F32] = VKR_STEP_FLOAT,
-    };
-    return vkr_linker_type(&arithmetic->linker, types[arithmetic->library]);
-}
-
-vkr_id vkr_number_constant(vkr_arithmetic *arithmetic, uint64_t bits)
-{
-    const uint32_t words[] = {(uint32_t)bits, (uint32_t)(bits >> 32)};
-    return vkr_number_from_bits(arithmetic,
-                                vkr_linker_constant(&arithmetic->linker, VKR_STEP_UVEC2, words));
-}
-
-/* No instruction's modes apply, as these conversions are not the shader's. A constant must give a
- * constant, for it may stand outside any function. */
-static vkr_id convert(vkr_arithmetic *arithmetic, uint16_t routine, vkr_id value)
-{
-    if (vkr_numbers_are_bits(arithmetic))
-        return value;
-    const vkr_use use = {
-        .library = (uint16_t)arithmetic->library, .routine = routine, .folding = VKR_FOLD_ALL};
-    return vkr_linker_use(&arithmetic->linker, use, (const vkr_id[VKR_MAX_ARGUMENTS]){value});
-}
-
-vkr_id vkr_number_from_bits(vkr_arithmetic *arithmetic, vkr_id bits)
-{
-    return convert(arithmetic, VKR_F64_FROM_BITS, bits);
-}
-
-vkr_id vkr_number_to_bits(vkr_arithmetic *arithmetic, vkr_id number)
-{
-    return convert(arithmetic, VKR_F64_TO_BITS, number);
-}
-
-/* ---- Operations ---- */
 
 static vkr_id compute(vkr_arithmetic *arithmetic, unsigned op, vkr_id a, vkr_id b, vkr_id c)
 {

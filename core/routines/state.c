@@ -54,35 +54,3 @@ vkr_id vkr_apply(vkr_arithmetic *arithmetic, unsigned routine, uint32_t traits,
         vkr_with_facts(arithmetic, result, (vkr_facts){.use = use, .is_call = true});
     return result;
 }
-
-bool vkr_constant_bits(const vkr_ir *ir, vkr_id id, uint64_t *bits)
-{
-    uint32_t words[VKR_MAX_STEP_WORDS];
-    bool is_constant = vkr_constant_words(ir, id, words);
-    *bits = (uint64_t)words[1] << 32 | words[0];
-    return is_constant;
-}
-
-bool vkr_is_factor(const vkr_arithmetic *arithmetic, vkr_id number, vkr_factor *found)
-{
-    uint64_t bits = 0;
-    if (!vkr_constant_bits(arithmetic->linker.ir, number, &bits))
-        return false;
-    if (arithmetic->library == VKR_LIBRARY_EXACT) {
-        *found = (vkr_factor){(int)(bits >> 52 & 0x7ff) - 1023, bits >> 63, bits << 12 == 0};
-        return found->power >= -1022 && found->power <= 1022;
-    }
-    /* A pair's head is its first word. Its excess may be -0. */
-    uint64_t fraction_and_excess = bits & UINT64_C(0x7fffffff007fffff);
-    *found = (vkr_factor){(int)(bits >> 23 & 0xff) - 127, bits >> 31 & 1, fraction_and_excess == 0};
-    return found->power >= -126 && found->power <= 126;
-}
-
-vkr_id vkr_exact_reciprocal(vkr_arithmetic *arithmetic, vkr_id number)
-{
-    vkr_factor by;
-    if (!vkr_is_factor(arithmetic, number, &by) || !by.is_power_of_two)
-        return 0;
-    return vkr_number_constant(arithmetic, (uint64_t)by.negative << 63 | (uint64_t)(1023 - by.power)
-                                                                             << 52);
-}

@@ -42,6 +42,8 @@ vkr_id vkr_apply(vkr_arithmetic *arithmetic, unsigned routine, uint32_t traits,
 #define VKR_APPLY(arithmetic, routine, traits, ...) \
     vkr_apply(arithmetic, routine, traits, (const vkr_id[VKR_MAX_ARGUMENTS]){__VA_ARGS__})
 
+/* ---- numbers.c ---- */
+
 /* A constant number of `exact` or `fast` that is normal, as is its reciprocal. */
 typedef struct vkr_factor {
     int power; /* the exponent of its leading bit */
