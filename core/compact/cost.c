@@ -1,6 +1,10 @@
 #include "compact/cost.h"
 
 enum {
+    INITIALIZER_WEIGHT = 12
+};
+
+enum {
     UNSEEN,
     OPEN,
     DONE
@@ -62,10 +66,10 @@ uint64_t vkr_cost_of(const vkr_ir *ir, const vkr_costs *costs, vkr_id instructio
     case SpvOpFunctionCall:
         return costs->functions[vkr_callee_of(ir, costs, instruction)].inlined;
     case SpvOpVariable: {
-        /* Drivers store an initializer part by part. */
+        /* Drivers store an initializer part by part, and a store takes them longer than most. */
         vkr_id initializer = ir->alias[vkr_operand(ir, instruction, 4)];
         return vkr_op(ir, initializer) == SpvOpConstantComposite
-                   ? vkr_word_count(ir, initializer) - 3
+                   ? INITIALIZER_WEIGHT * (uint64_t)(vkr_word_count(ir, initializer) - 3)
                    : 0;
     }
     case SpvOpFunction:

@@ -105,7 +105,6 @@ typedef struct vkrc_table {
     uint64_t address; /* 0 if it is in the module */
     vkr_addressed_words words;
     vkr_id variable;
-    uint32_t row_length; /* 0 if the variable is one plain array */
 } vkrc_table;
 
 vkrc_table vkrc_place_table(vkr_ir *ir, vkr_list words, const vkrefit_table_memory *memory);

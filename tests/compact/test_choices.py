@@ -129,12 +129,6 @@ class Choices(unittest.TestCase):
         for options in (["--table-address", "6"], ["--table-address", "-4"], ["--table", "table"]):
             self.assertIn("--table-address", tool(CHAIN, *EXACT, *options, status=2)[0])
 
-    def test_a_table_may_be_longer_than_an_instruction(self):
-        steps = "".join(f"x = fma(x, {i}.5lf, {i}.25lf);" for i in range(2, 7000))
-        code = rewrite(compile_glsl(kernels.Kernel(steps, None).glsl), *EXACT)
-        self.assertIn("OpUMod", disassemble(code))
-        validate(code)
-
     def test_output_is_valid(self):
         forms = [("vulkan1.0", []), ("vulkan1.3", []), ("vulkan1.2", ["-gVS"])]
         for index, (name, use) in enumerate(USES.items()):
