@@ -27,12 +27,12 @@ static void make_tapes(vkr_rewrite *rewrite, vkr_ir *source, vkr_ir *out)
 
 static void outline(vkr_rewrite *rewrite, vkr_ir *source, vkr_ir *out)
 {
-    vkr_outline_stretches(source, out, ((const attempt *)rewrite)->options.hot_budget);
+    vkr_outline_stretches(source, out, ((const attempt *)rewrite)->options.budget);
 }
 
 static void make_machines(vkr_rewrite *rewrite, vkr_ir *source, vkr_ir *out)
 {
-    vkr_make_machines(source, out, ((const attempt *)rewrite)->options.hot_budget);
+    vkr_make_machines(source, out, ((const attempt *)rewrite)->options.budget);
 }
 
 static const vkr_stage taping = {"tapes", make_tapes, .edits_clone = true};
@@ -88,12 +88,11 @@ static attempt best_trial(const vkr_rewrite *plain, const vkr_stage *sweeping)
 
     const uint64_t budget = budget_of(&quiet);
     const vkrefit_table_memory nowhere = {.place = pretend_to_place};
-    const vkrc_tape_options own = {budget / 2, .least_saving = budget / 16, .memory = &nowhere,
-                                   .only_routines = caps_loops(&quiet)};
+    const vkrc_tape_options own = {budget, .memory = &nowhere, .only_routines = caps_loops(&quiet)};
     const attempt tapes = run(&start, own, sweeping);
     if (tapes.rewrite.cost.total <= budget || caps_loops(&quiet))
         return tapes;
-    const vkrc_tape_options shared = {budget / 2, .shares_interpreter = true, .memory = &nowhere,
+    const vkrc_tape_options shared = {budget, .shares_interpreter = true, .memory = &nowhere,
                                       .only_routines = true};
     const attempt machines = run(&start, shared, sweeping);
     return machines.rewrite.cost.total / 2 < tapes.rewrite.cost.total / 3 ? machines : tapes;

@@ -47,7 +47,7 @@ static const row rows[] = {
      * it would alone. It runs a loop for all lanes until the last one leaves, and a load gives 0
      * to those that have left. Its optimizer loses a precise function of constants on the way to a
      * phi, and frozen constants make more of those. Subzero, its code generator for x86, shifts one
-     * lane at a time. */
+     * lane at a time, and has crashed while it compiled 145,000 instructions. */
     {TARGET("swiftshader", .inline_budget = 16000, .slow_cost = 60000, .fatal_cost = 140000,
             .abilities = VKREFIT_HAS_FORWARD_PROGRESS,
             .weaknesses = VKREFIT_BAD_AT_UNROLLING | VKREFIT_BAD_AT_DIVERGENT_EXITS |

@@ -3,18 +3,18 @@
  *
  * `source` has been through the optimizer, is valid by vkr_find_invalidity and is not recursive.
  * `out` is a clone of it with interned globals, whose VKR_BODY the stage fills.
- * They leave unused functions behind. `hot_budget` is the cost that innermost loops may keep. */
+ * They leave unused functions behind. `budget` is the cost to get below, or 0 to share all that can
+ * be. Hot loops keep half of it. */
 #ifndef VKR_COMPACT_H
 #define VKR_COMPACT_H
 
 #include "module/ir.h"
 
 typedef struct vkrc_tape_options {
-    uint64_t hot_budget;
+    uint64_t budget;
     /* One interpreter runs all tapes, however short, as a machine will have one copy of it. If not,
-     * each tape has its own, and must save `least_saving` in all the copies of its function. */
+     * each tape has its own. */
     bool shares_interpreter;
-    uint64_t least_saving;
     bool only_routines;                 /* other functions are no kinds of operation */
     const vkrefit_table_memory *memory; /* may be NULL */
 } vkrc_tape_options;
@@ -32,9 +32,9 @@ vkrc_tape_result vkr_make_tapes(const vkr_ir *source, vkr_ir *out,
 
 /* Makes functions of the stretches between barriers, derivatives and subgroup operations, so that
  * those can become machines. */
-void vkr_outline_stretches(const vkr_ir *source, vkr_ir *out, uint64_t hot_budget);
+void vkr_outline_stretches(const vkr_ir *source, vkr_ir *out, uint64_t budget);
 
 /* Turns functions into state machines that have one copy of each callee; see machine.h. */
-void vkr_make_machines(const vkr_ir *source, vkr_ir *out, uint64_t hot_budget);
+void vkr_make_machines(const vkr_ir *source, vkr_ir *out, uint64_t budget);
 
 #endif

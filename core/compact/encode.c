@@ -134,13 +134,18 @@ static void release_if_last(encoder *e, const vkrc_tape *tape, vkr_id value, uin
         e->taken &= ~(UINT64_C(1) << e->values[value].place);
 }
 
+static bool is_forwarded(const vkrc_tape *tape, uint32_t index, vkr_id operand)
+{
+    return index && tape->steps[index - 1].id == operand;
+}
+
 static void place_inputs(encoder *e, vkrc_tape *tape)
 {
     for (uint32_t index = 0; index < tape->step_count; index++) {
         const vkrc_step *step = &tape->steps[index];
         for (uint32_t i = 0; i < step->operand_count; i++) {
             vkr_id value = step->operands[i];
-            if (step->constant >> i & 1)
+            if ((step->constant >> i & 1) || is_forwarded(tape, index, value))
                 continue;
             if (e->values[value].tape != tape)
                 tape->inputs[tape->input_count++] =
@@ -157,8 +162,8 @@ static void encode_step(encoder *e, vkrc_tape *tape, uint32_t index)
     vkr_arena *arena = e->survey->arena;
     const vkrc_step *step = &tape->steps[index];
     const uint32_t at = e->table.count;
-    uint32_t control = tape->interpreter->kinds[step->kind].number | (uint32_t)step->modified
-                                                                         << VKRC_MODIFIER_SHIFT;
+    vkrc_kind *kind = &tape->interpreter->kinds[step->kind];
+    uint32_t control = kind->number | (uint32_t)step->modified << VKRC_MODIFIER_SHIFT;
     vkr_list_push(arena, &e->table, 0);
     for (uint32_t i = 0, constants = 0; i < step->operand_count; i++) {
         uint32_t place = e->values[step->operands[i]].place;
@@ -168,14 +173,20 @@ static void encode_step(encoder *e, vkrc_tape *tape, uint32_t index)
             for (uint32_t word = 0; word < tape->interpreter->width; word++)
                 vkr_list_push(arena, &e->table, bits[word]);
             place = constants++;
+        } else if (is_forwarded(tape, index, step->operands[i])) {
+            kind->forwarded |= (uint8_t)(1u << i);
+            place = VKRC_LAST_RESULT;
         } else {
+            kind->loaded |= (uint8_t)(1u << i);
             release_if_last(e, tape, step->operands[i], index);
         }
         control |= place << (VKRC_OPERAND_SHIFT + i * VKRC_REGISTER_BITS);
     }
-    const uint32_t result = take_register(e, tape, step->id);
+    const bool stores = e->values[step->id].last_step > index ||
+                        (is_output(e, tape, step->id) && index + 1 < tape->step_count);
+    const uint32_t result = stores ? take_register(e, tape, step->id) : VKRC_LAST_RESULT;
+    kind->stores |= stores;
     e->table.items[at] = control | result << VKRC_RESULT_SHIFT;
-    release_if_last(e, tape, step->id, index);
     if (is_output(e, tape, step->id))
         tape->outputs[tape->output_count++] = (vkrc_transfer){step->id, result};
 }
@@ -186,7 +197,7 @@ static void encode_tape(encoder *e, vkrc_tape *tape)
     tape->inputs = VKR_NEW_RAW(arena, vkrc_transfer, VKRC_MOST_OPERANDS * tape->step_count);
     tape->outputs = VKR_NEW_RAW(arena, vkrc_transfer, tape->step_count);
     tape->start = e->table.count;
-    e->taken = vkr_low_mask(VKRC_MOST_CONSTANTS);
+    e->taken = vkr_low_mask(VKRC_LAST_RESULT + 1);
     place_inputs(e, tape);
     for (uint32_t index = 0; index < tape->step_count; index++)
         encode_step(e, tape, index);
@@ -213,6 +224,8 @@ vkr_list vkrc_encode_tapes(const vkrc_survey *survey, const vkrc_recording *reco
         order_kinds(survey, each);
         each->registers =
             may_nest(survey, each) ? VKR_NEW(arena, vkrc_registers, 1) : &by_width[each->width];
+        if (!each->registers->count)
+            each->registers->count = VKRC_LAST_RESULT + 1;
         for (vkrc_tape *tape = each->tapes; tape; tape = tape->next)
             encode_tape(&e, tape);
     }

@@ -33,16 +33,21 @@ static vkr_id as_register(const vkrc_survey *s, const vkrc_interpreter *interpre
                : vkr_construct(s->ir, register_type(s, interpreter), words, interpreter->width);
 }
 
+static vkr_id as_content(const vkrc_survey *s, const vkrc_interpreter *interpreter, vkr_id value)
+{
+    if (vkr_type_of(s->ir, value) == register_type(s, interpreter))
+        return value;
+    vkr_id words[VKRC_WIDEST_REGISTER];
+    for (uint32_t i = vkrc_split(s, value, words); i < interpreter->width; i++)
+        words[i] = vkr_constant_u32(s->ir, 0);
+    return as_register(s, interpreter, words);
+}
+
 static void store_register(const vkrc_survey *s, const vkrc_interpreter *interpreter, vkr_id index,
                            vkr_id value)
 {
-    if (vkr_type_of(s->ir, value) != register_type(s, interpreter)) {
-        vkr_id words[VKRC_WIDEST_REGISTER];
-        for (uint32_t i = vkrc_split(s, value, words); i < interpreter->width; i++)
-            words[i] = vkr_constant_u32(s->ir, 0);
-        value = as_register(s, interpreter, words);
-    }
-    vkrc_store(s->ir, register_at(s, interpreter, index), value);
+    const vkr_id content = as_content(s, interpreter, value);
+    vkrc_store(s->ir, register_at(s, interpreter, index), content);
 }
 
 void vkrc_write_run(const vkrc_survey *survey, const vkrc_tape *tape)
@@ -74,7 +79,8 @@ typedef struct writer {
     const vkrc_interpreter *interpreter;
     const vkrc_table *table;
     vkr_id modifier;
-    vkr_id position, control; /* variables: the next step's index in the table, and its word */
+    /* Variables: the next step's index in the table, its word, and the result before it. */
+    vkr_id position, control, last_result;
 } writer;
 
 /* What a step has read of the table. */
@@ -121,17 +127,36 @@ static vkr_id modify(const writer *w, vkr_id control, uint32_t index, vkr_id val
     return vkr_select(ir, is_set, modified, value);
 }
 
+static vkr_id names_register(const writer *w, vkr_id control, uint32_t shift, uint32_t place)
+{
+    const uint32_t mask = ((1u << VKRC_REGISTER_BITS) - 1) << shift;
+    vkr_id field = vkrc_with_constant(w->ir, SpvOpBitwiseAnd, control, mask);
+    return vkrc_with_constant(w->ir, SpvOpIEqual, field, place << shift);
+}
+
+/* `otherwise` is 0 if no step has anything else there. */
+static vkr_id choose(const writer *w, vkr_id condition, vkr_id value, vkr_id otherwise)
+{
+    return otherwise ? vkr_select(w->ir, condition, value, otherwise) : value;
+}
+
 static vkr_id read_operand(const writer *w, const vkrc_kind *kind, uint32_t index, fetched *step)
 {
     vkr_ir *ir = w->ir;
-    vkr_id place =
-        register_field(w, step->control, VKRC_OPERAND_SHIFT + index * VKRC_REGISTER_BITS);
-    vkr_id content = vkrc_load(ir, register_at(w->survey, w->interpreter, place));
+    const uint32_t shift = VKRC_OPERAND_SHIFT + index * VKRC_REGISTER_BITS;
+    vkr_id content = 0;
+    if (kind->loaded >> index & 1)
+        content = vkrc_load(
+            ir, register_at(w->survey, w->interpreter, register_field(w, step->control, shift)));
+    if (kind->forwarded >> index & 1) {
+        vkr_id is_forwarded = names_register(w, step->control, shift, VKRC_LAST_RESULT);
+        content = choose(w, is_forwarded, vkrc_load(ir, w->last_result), content);
+    }
     for (uint32_t i = 0; (kind->constant >> index & 1) && i < kind->constant_count && i <= index;
          i++) {
-        vkr_id is_constant = vkrc_with_constant(ir, SpvOpIEqual, place, i);
+        vkr_id is_constant = names_register(w, step->control, shift, i);
         vkr_id length = vkr_constant_u32(ir, 1 + (i + 1) * w->interpreter->width);
-        content = vkr_select(ir, is_constant, step->constants[i], content);
+        content = choose(w, is_constant, step->constants[i], content);
         step->length = vkr_select(ir, is_constant, length, step->length);
     }
     vkr_id type = vkr_type_of(w->survey->source, kind->example.operands[index]);
@@ -161,9 +186,11 @@ static void write_turn(const writer *w, const vkrc_kind *kind)
     step.length = vkr_constant_u32(ir, 1);
     for (uint32_t i = 0; i < kind->constant_count; i++)
         step.constants[i] = read_constant(w, position, i);
-    vkr_id result = operate(w, kind, &step);
-    store_register(w->survey, w->interpreter, register_field(w, step.control, VKRC_RESULT_SHIFT),
-                   result);
+    const vkr_id result = as_content(w->survey, w->interpreter, operate(w, kind, &step));
+    vkrc_store(ir, w->last_result, result);
+    if (kind->stores)
+        store_register(w->survey, w->interpreter,
+                       register_field(w, step.control, VKRC_RESULT_SHIFT), result);
     go_to(w, VKR_EMIT(ir, SpvOpIAdd, w->survey->uint_type, position, step.length));
     vkrc_end_if(ir, end);
 }
@@ -194,6 +221,8 @@ void vkrc_write_interpreter(const vkrc_survey *survey, const vkrc_interpreter *i
     vkr_list variables = {0};
     w.position = vkr_local_variable(ir, &variables, survey->uint_type);
     w.control = vkr_local_variable(ir, &variables, survey->uint_type);
+    w.last_result = vkr_local_variable(ir, &variables, register_type(survey, interpreter));
+    vkrc_store(ir, w.last_result, as_content(survey, interpreter, start));
     go_to(&w, start);
 
     const bool has_outer = interpreter->inner_count < interpreter->kind_count;
@@ -205,6 +234,8 @@ void vkrc_write_interpreter(const vkrc_survey *survey, const vkrc_interpreter *i
         write_turns(&w, interpreter->inner_count + 1, interpreter->kind_count);
         repeat_for_kinds_up_to(&w, &outer, interpreter->kind_count);
     }
+    const vkr_id last_result = vkrc_load(ir, w.last_result);
+    store_register(survey, interpreter, vkr_constant_u32(ir, VKRC_LAST_RESULT), last_result);
     vkrc_end_function(ir, 0);
     vkr_insert_variables(ir, &variables, variables_at);
 }

@@ -244,10 +244,10 @@ static void write_machine(vkrc_writer *w)
     vkr_insert_variables(ir, &w->variables, variables_at);
 }
 
-void vkr_make_machines(const vkr_ir *source, vkr_ir *out, uint64_t hot_budget)
+void vkr_make_machines(const vkr_ir *source, vkr_ir *out, uint64_t budget)
 {
     const vkrc_survey survey = vkrc_begin_stage(source, out);
-    vkrc_mark_hot_code(&survey, hot_budget, false);
+    vkrc_mark_hot_code(&survey, budget / 2, false);
     vkrc_machine machine = vkrc_prepare_machines(&survey);
     vkrc_writer w = {&machine, &survey, source, out,
                      .map = VKR_NEW(survey.arena, vkr_id, source->count)};

@@ -260,11 +260,11 @@ static void rewrite_function(outliner *o, const vkrc_function *function)
     }
 }
 
-void vkr_outline_stretches(const vkr_ir *source, vkr_ir *out, uint64_t hot_budget)
+void vkr_outline_stretches(const vkr_ir *source, vkr_ir *out, uint64_t budget)
 {
     const vkrc_survey survey = vkrc_begin_stage(source, out);
     vkr_arena *arena = survey.arena;
-    vkrc_mark_hot_code(&survey, hot_budget, false);
+    vkrc_mark_hot_code(&survey, budget / 2, false);
     outliner o = {&survey, source, out, .is_portable = vkrc_find_portable(&survey)};
     o.input_of = VKR_NEW(arena, const stretch *, source->count);
     o.is_needed_later = VKR_NEW(arena, bool, source->count);

@@ -13,6 +13,10 @@ enum {
     /* A shared interpreter's tape also costs a state, and a round of its machine. */
     LEAST_SHARED_SAVING = 56,
     SHARED_WIDTH = 2,
+    /* Parts of the budget: what a tape with an interpreter of its own must save, and the cost at
+     * which the rest of the module is left as it is. */
+    LEAST_SAVING = 16,
+    SMALL_ENOUGH = 3,
 };
 
 typedef enum place {
@@ -43,6 +47,7 @@ typedef struct recorder {
     vkrc_recording result;
     vkrc_interpreter *interpreter;
     uint64_t least_cost; /* a cheaper operation becomes a step only to keep a tape going */
+    uint64_t saved;
     mark *marks;
     uint64_t *copies; /* by function: what is left of them */
     uint32_t function, tape_number;
@@ -262,22 +267,26 @@ static void join(recorder *r, vkrc_step step)
     r->steps[open->step_count++] = step;
 }
 
-static bool pays(const recorder *r)
+/* What the tape takes off the module's cost, or 0 if that is not worth its run time. */
+static uint64_t saving_of(const recorder *r)
 {
     const open_tape *open = &r->open;
-    const uint64_t transfers = TRANSFER_COST * (uint64_t)(open->input_count + open->live_count);
-    if (r->options->shares_interpreter)
-        return open->inlined_cost >= RUN_OVERHEAD + transfers + LEAST_SHARED_SAVING;
+    const vkrc_tape_options *options = r->options;
+    uint64_t cost = RUN_OVERHEAD + TRANSFER_COST * (uint64_t)(open->input_count + open->live_count);
+    if (options->shares_interpreter)
+        return open->inlined_cost >= cost + LEAST_SHARED_SAVING ? open->inlined_cost - cost : 0;
     uint64_t kinds = 0;
     for (uint32_t i = 0; i < r->interpreter->kind_count; i++)
         kinds = vkr_bounded_sum(kinds, r->interpreter->kinds[i].cost);
-    if (!r->options->least_saving)
-        return open->inlined_cost >= kinds + COSTLY;
-    uint64_t cost =
-        kinds + RUN_OVERHEAD + transfers + VKRC_KIND_OVERHEAD * r->interpreter->kind_count;
-    return open->inlined_cost / 2 >= cost &&
-           vkr_bounded_product(open->inlined_cost - cost, r->copies[r->function]) >=
-               r->options->least_saving;
+    if (!options->budget)
+        return open->inlined_cost >= kinds + COSTLY ? open->inlined_cost - kinds : 0;
+    cost += kinds + VKRC_KIND_OVERHEAD * r->interpreter->kind_count;
+    const uint64_t total = r->survey->costs.total;
+    if (open->inlined_cost / 2 < cost ||
+        (total < VKR_BOUNDLESS && r->saved + options->budget / SMALL_ENOUGH >= total))
+        return 0;
+    uint64_t saving = vkr_bounded_product(open->inlined_cost - cost, r->copies[r->function]);
+    return saving >= options->budget / LEAST_SAVING ? saving : 0;
 }
 
 /* Adds an instruction that runs as it is, or as a kind of an interpreter. */
@@ -343,7 +352,9 @@ static void close_tape(recorder *r, uint32_t end)
 {
     if (!r->open.step_count)
         return;
-    if (pays(r))
+    const uint64_t saving = saving_of(r);
+    r->saved = vkr_bounded_sum(r->saved, saving);
+    if (saving)
         keep_tape(r);
     else
         abandon_tape(r, end);

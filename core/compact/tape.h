@@ -24,7 +24,10 @@ enum {
     VKRC_MOST_KINDS = (1 << VKRC_KIND_BITS) - 1,
     /* An operand's register below this stands for that constant of the step. */
     VKRC_MOST_CONSTANTS = 2,
-    VKRC_FREE_REGISTERS = (1 << VKRC_REGISTER_BITS) - VKRC_MOST_CONSTANTS,
+    /* This one stands for the result of the step before, which spares a store and a load. When the
+     * tape ends, it holds the last result; until then it takes those that nothing will read. */
+    VKRC_LAST_RESULT = VKRC_MOST_CONSTANTS,
+    VKRC_FREE_REGISTERS = (1 << VKRC_REGISTER_BITS) - VKRC_LAST_RESULT - 1,
     /* About what an interpreter spends on a kind, besides the operation. */
     VKRC_KIND_OVERHEAD = 45,
 };
@@ -41,9 +44,12 @@ typedef struct vkrc_kind {
     vkrc_step example;
     uint64_t cost;
     uint32_t step_count;
-    uint32_t number;            /* in control words */
-    uint8_t modified, constant; /* of all its steps together */
-    uint8_t constant_count;     /* the most in a step */
+    uint32_t number; /* in control words */
+    /* What any of its steps does, so that its code can leave out the rest. A bit for each operand:
+     */
+    uint8_t modified, constant, forwarded, loaded;
+    uint8_t constant_count;
+    bool stores;
 } vkrc_kind;
 
 typedef struct vkrc_interpreter {

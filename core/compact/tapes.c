@@ -23,7 +23,7 @@ static bool needs_helpers(const vkrc_survey *survey)
 vkrc_tape_result vkr_make_tapes(const vkr_ir *source, vkr_ir *out, const vkrc_tape_options *options)
 {
     const vkrc_survey survey = vkrc_begin_stage(source, out);
-    vkrc_mark_hot_code(&survey, options->hot_budget, !options->shares_interpreter);
+    vkrc_mark_hot_code(&survey, options->budget / 2, !options->shares_interpreter);
     const vkrc_recording recording = vkrc_record(&survey, options);
     vkrc_table table = {0};
     if (recording.interpreters)

@@ -13,7 +13,7 @@
 #include <sys/time.h>
 
 enum {
-    RUNS = 5
+    RUNS = 15
 };
 
 static void limit_cpu_time(double seconds)
