@@ -26,15 +26,21 @@ const bool *vkr_find_wide_globals(const vkr_ir *ir, uint32_t wide)
     return is_wide;
 }
 
+bool vkr_is_wide_specialization(const vkr_ir *ir, const bool *is_wide, vkr_id id)
+{
+    bool narrows = vkr_op(ir, id) == SpvOpSpecConstantOp && vkr_word(ir, id, 3) == SpvOpFConvert &&
+                   is_wide[vkr_alias_of(ir, vkr_operand(ir, id, 4))];
+    return narrows || (is_wide[id] && vkr_is(ir, id, VKR_SPEC_CONSTANT));
+}
+
 vkr_fault vkr_find_broken_property(const vkr_ir *ir, unsigned properties, uint32_t wide)
 {
     const bool *is_wide = vkr_find_wide_globals(ir, wide);
     vkr_id last_wide = 0;
     VKR_EACH_ID (id, ir->sections[VKR_GLOBALS]) {
-        if (!is_wide[id])
-            continue;
-        last_wide = id;
-        if ((properties & VKR_WIDE_CONSTANTS_ARE_FROZEN) && vkr_is(ir, id, VKR_SPEC_CONSTANT))
+        last_wide = is_wide[id] ? id : last_wide;
+        if ((properties & VKR_WIDE_CONSTANTS_ARE_FROZEN) &&
+            vkr_is_wide_specialization(ir, is_wide, id))
             return (vkr_fault){"it is specializable, which a 64-bit type does not allow", id};
     }
     if (!last_wide || !(properties & VKR_TYPES_ARE_NARROW))

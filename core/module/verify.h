@@ -8,7 +8,7 @@
 /* What a stage may assume or promise, beyond a valid module. "Wide" are the 64-bit types that are
  * being lowered, and the types that hold them. */
 typedef enum vkr_property {
-    /* No specialization constant is wide. */
+    /* No specialization constant is wide, or converts a wide constant. */
     VKR_WIDE_CONSTANTS_ARE_FROZEN = 1 << 0,
     /* No wide type is declared. */
     VKR_TYPES_ARE_NARROW = 1 << 1,
@@ -27,5 +27,8 @@ vkr_fault vkr_find_broken_property(const vkr_ir *ir, unsigned properties, uint32
 
 /* By ID: whether a global is a wide type, a pointer to one, or a value of either. */
 const bool *vkr_find_wide_globals(const vkr_ir *ir, uint32_t wide);
+
+/* Whether a global is a wide specialization constant, or one that converts a wide constant. */
+bool vkr_is_wide_specialization(const vkr_ir *ir, const bool *is_wide, vkr_id id);
 
 #endif

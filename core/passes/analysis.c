@@ -76,9 +76,18 @@ static void read_decorations(vkr_analysis *analysis)
     }
 }
 
+static bool has_remarks(const vkr_ir *ir)
+{
+    VKR_EACH_ID (import, ir->sections[VKR_IMPORTS])
+        if (ir->position[import] == VKR_SET_NON_SEMANTIC)
+            return true;
+    return false;
+}
+
 /* Remarks, which are non-semantic instructions, may stand between functions. Those go to the end of
- * the module, as functions may be reordered. So a remark in a function cannot use one, nor one of
- * them use a remark in a function, which may be pruned. Such a remark means nothing, and goes. */
+ * the module, as functions may be reordered. So a remark in a function cannot use one or name
+ * another function, nor one of them use a remark in a function, which may be pruned. Such a remark
+ * means nothing, and goes. */
 VKR_RARE static void drop_crossing_remarks(vkr_ir *ir)
 {
     const vkr_id first = ir->functions[0].id;
@@ -89,6 +98,8 @@ VKR_RARE static void drop_crossing_remarks(vkr_ir *ir)
         function = vkr_op(ir, id) == SpvOpFunctionEnd ? 0 : function;
         if (!vkr_is(ir, id, VKR_DEBUG_INFO))
             continue;
+        if (home[id] && vkr_is(ir, id, VKR_NAMES_FUNCTION))
+            ir->alias[id] = 0;
         VKR_EACH_ID_OPERAND (at, ir, id)
             if (at.id > first && at.id < id && vkr_is(ir, at.id, VKR_DEBUG_INFO) &&
                 (home[at.id] != home[id] || !ir->alias[at.id]))
@@ -105,8 +116,7 @@ const vkr_analysis *vkr_analyze(vkr_ir *ir)
     analysis->has_volatile = analysis->has_coherent = analysis->may_poll = false;
     intern_unaffected(analysis);
     read_decorations(analysis);
-    const vkr_list *remarks = &analysis->debug_globals;
-    if (remarks->count && remarks->items[remarks->count - 1] > ir->functions[0].id)
+    if (has_remarks(ir))
         drop_crossing_remarks(&analysis->ir);
     analysis->may_poll |= analysis->has_volatile || analysis->has_coherent;
     analysis->ir.arena = NULL;

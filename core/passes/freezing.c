@@ -69,6 +69,13 @@ static bool takes_any_value(const vkr_ir *ir, vkr_id id)
     }
 }
 
+static bool holds_floats(const vkr_ir *ir, vkr_id value)
+{
+    vkr_id type = vkr_type_of(ir, value);
+    return vkr_op(ir, vkr_op(ir, type) == SpvOpTypeVector ? vkr_words(ir, type)[2] : type) ==
+           SpvOpTypeFloat;
+}
+
 static void freeze_what_cannot_thaw(const vkr_ir *ir, const facts *of, bool *must_freeze)
 {
     for (vkr_id id = 1; id < ir->parsed_count; id++) {
@@ -76,8 +83,13 @@ static void freeze_what_cannot_thaw(const vkr_ir *ir, const facts *of, bool *mus
             continue;
         bool is_harmless_note =
             vkr_op(ir, id) == SpvOpDecorate && vkr_words(ir, id)[2] != SpvDecorationBuiltIn;
-        VKR_EACH_ID_OPERAND (at, ir, id)
-            must_freeze[at.id] |= of[at.id].must_thaw && !is_harmless_note;
+        VKR_EACH_ID_OPERAND (at, ir, id) {
+            /* What an instruction wants constant, such as a scope or an offset, is a plain integer.
+             */
+            bool is_data =
+                id > ir->functions[0].id && (of[at.id].is_wide || holds_floats(ir, at.id));
+            must_freeze[at.id] |= of[at.id].must_thaw && !is_harmless_note && !is_data;
+        }
     }
 }
 
@@ -117,5 +129,5 @@ void vkr_warn_of_freezing(const vkr_optimizer *opt, vkr_id constant)
              vkr_word(ir, note, 3), *name ? " (" : "", name, *name ? ")" : "",
              vkr_feature_of_type(ir, vkr_type_of(ir, constant)) & opt->options.lowered
                  ? "its 64-bit type is emulated"
-                 : "emulation needs its value, as for the length of an array of 64-bit values");
+                 : "emulation needs its value for a length, an initializer or the like");
 }

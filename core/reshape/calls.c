@@ -40,7 +40,7 @@ typedef struct variable {
 typedef struct specializer {
     const vkr_ir *source;
     vkr_ir *out;
-    const uint8_t *scalars;
+    const uint16_t *scalars;
     callee *callees;            /* by function */
     variable *variables;        /* by ID */
     const uint32_t **arguments; /* by ID, of a call: what read_call gives */
@@ -294,7 +294,7 @@ static void write_version(specializer *s, const vkr_function *function, const ve
 bool vkr_specialize_calls(const vkr_ir *source, vkr_ir *out, uint32_t most_instructions)
 {
     vkr_arena *arena = out->arena;
-    specializer s = {source, out, .scalars = vkr_count_scalars(source)};
+    specializer s = {source, out, .scalars = vkr_count_scalars(source, VKR_SMALL_TYPE_NODES)};
     s.callees = VKR_NEW(arena, callee, source->function_count);
     s.variables = VKR_NEW(arena, variable, source->count);
     s.arguments = VKR_NEW(arena, const uint32_t *, source->count);

@@ -21,7 +21,7 @@ enum {
 typedef struct latcher {
     const vkr_ir *source;
     vkr_ir *out;
-    const uint8_t *scalars;
+    const uint16_t *scalars;
     bool *is_exposed; /* by block: what it computes may be used after a loop */
     bool *is_indexed; /* by ID: a variable with an index that is not one constant */
     vkr_list variables;
@@ -226,7 +226,7 @@ static void write_latched(latcher *l, vkr_id id, vkr_id *map)
 
 void vkr_latch_loop_inputs(const vkr_ir *source, vkr_ir *out)
 {
-    latcher l = {source, out, .scalars = vkr_count_scalars(source)};
+    latcher l = {source, out, .scalars = vkr_count_scalars(source, VKR_LARGE_TYPE_NODES)};
     l.is_exposed = VKR_NEW(out->arena, bool, source->block_count);
     vkr_id *map = VKR_NEW(out->arena, vkr_id, source->count);
     l.is_indexed = VKR_NEW(out->arena, bool, source->count);

@@ -20,7 +20,7 @@ typedef struct pointer {
 typedef struct promoter {
     const vkr_ir *source;
     vkr_ir *out;
-    const uint8_t *scalars;
+    const uint16_t *scalars;
     const bool *is_wide;
     pointer *pointers;      /* by ID */
     uint32_t *first_cell;   /* by ID, of a promoted variable; cells count from 1 */
@@ -307,7 +307,8 @@ static void promote_function(promoter *p)
 
 void vkr_promote_locals(const vkr_ir *source, vkr_ir *out, uint32_t wide)
 {
-    promoter p = {source, out, vkr_count_scalars(source), .work_left = MAX_WORK};
+    promoter p = {source, out, vkr_count_scalars(source, VKR_SMALL_TYPE_NODES),
+                  .work_left = MAX_WORK};
     p.is_wide = vkr_find_wide_globals(source, wide);
     p.pointers = VKR_NEW(out->arena, pointer, source->count);
     p.first_cell = VKR_NEW(out->arena, uint32_t, source->count);

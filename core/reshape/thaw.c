@@ -17,7 +17,7 @@ static void find_thawing(thawer *t, uint32_t wide)
     VKR_EACH_ID (id, source->sections[VKR_GLOBALS]) {
         if (!vkr_is(source, id, VKR_SPEC_CONSTANT))
             continue;
-        t->thaws[id] = is_wide[id];
+        t->thaws[id] = vkr_is_wide_specialization(source, is_wide, id);
         VKR_EACH_ID_OPERAND (at, source, id)
             t->thaws[id] |= t->thaws[at.id];
         if (t->thaws[id])

@@ -81,11 +81,11 @@ class Debug(PassTest):
             %about = OpExtInst %void %other 1 %main
             %later = OpFunction %uint None %unary  %n = OpFunctionParameter %uint  %start = OpLabel
             %more = OpExtInst %void %other 2 %about  %most = OpExtInst %void %other 3 %more
-            %own = OpExtInst %void %other 4 %n
+            %own = OpExtInst %void %other 4 %n  %caller = OpExtInst %void %other 5 %main
             %wide = OpConvertUToF %double %n  %sum = OpFAdd %double %wide %wide
             %back = OpConvertFToU %uint %sum  OpReturnValue %back  OpFunctionEnd""")
         remarks = [r"OpExtInst %void %\w+ 4 %", r"OpExtInst %void %\w+ 1 %.*\n\Z"]
-        self.check(shader, has=remarks, gives={5: 10})
+        self.check(shader, has=remarks, lacks=[r"OpExtInst %void %\w+ [235] "], gives={5: 10})
         for options in "--fp64 exact", "--fp64 fast --no-optimize":
             self.check(shader, options, has=remarks, lacks=["Float64"], gives={5: 10})
 

@@ -69,14 +69,16 @@ class Declarations(PassTest):
             #extension GL_EXT_bfloat16 : require
             #extension GL_EXT_shader_explicit_arithmetic_types : require
             layout(constant_id = 0) const bfloat16_t K = bfloat16_t(1.5);
+            layout(constant_id = 1) const double WIDE = 0.1lf;
             const double D = double(K);
+            const bfloat16_t NARROW = bfloat16_t(WIDE);
             layout(binding = 0) buffer B {
                 bfloat16_t b; bf16vec2 v; double d; dvec2 w; int64_t n;
             };
             void main() {
                 bfloat16_t local = bfloat16_t(2.5);
                 d = double(b) + D + double(local); w = dvec2(v); n = int64_t(b);
-                b = bfloat16_t(d); v = bf16vec2(w);
+                b = bfloat16_t(d); v = bf16vec2(w); v.y = NARROW;
             }""", env="vulkan1.3")
         for options in LOWERINGS:
             self.check(code, options, env="vulkan1.3", lacks=["Float64"],

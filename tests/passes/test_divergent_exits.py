@@ -75,6 +75,15 @@ class DivergentExits(unittest.TestCase):
             self.assertEqual(results(self.alone, code), EXPECTED)
             self.assertEqual(results(self.layer, code), EXPECTED)
 
+    def test_a_large_struct_that_pruning_hands_over(self):
+        code = shader("""Big b;
+            do { items[i].v[63] = """ + READ + """; b = items[i]; } while (++k < a[i]);
+            last = b.v[63];
+            if (NEVER) o[i + 4u] = b.v[a[i]];""", """struct Big { uint v[64]; };
+            shared Big items[4];""")
+        self.assertEqual(results(self.alone, code), EXPECTED)
+        self.assertEqual(results(self.layer, code), EXPECTED)
+
     def test_emulated_values(self):
         for declaration, place, value in [("double n", "n", "double"), ("dvec3 n", "n.y", "double"),
                                           ("int64_t n", "n", "int64_t")]:

@@ -80,6 +80,14 @@ class Kept(PassTest):
             self.assertEqual(self.doubles(output, 4, {}), [3, 3 << 40, 4, 12])
             self.assertEqual(self.doubles(output, 4, spec), [0.5, 5 << 40, 5 << 40, 30])
 
+    def test_they_stay_as_operands_of_a_subgroup_operation(self):
+        code = compile_glsl(HEADER + """#extension GL_KHR_shader_subgroup_arithmetic : require
+            layout(constant_id = 0) const float F = 1.5;
+            void main() { o[0] = subgroupAdd(double(F)) + subgroupAdd(float(double(F))); }""")
+        output, kept, warnings = lowered(code, *EMULATION[0])
+        self.assertEqual((kept, warnings), ([0], []))
+        self.assertEqual(self.doubles(output, 1, {0: struct.pack("f", 4)}), [8])
+
     def test_a_length_that_lowering_needs_is_frozen_with_a_warning(self):
         code = compile_glsl(HEADER + """
             layout(constant_id = 0) const int WIDE = 2;
