@@ -142,7 +142,6 @@ typedef struct vkr_first_ids {
 #pragma GCC visibility push(hidden)
 extern const uint16_t vkr_op_index[];
 extern const vkr_op_info vkr_op_infos[];
-extern const uint32_t vkr_low_bits[];             /* by their number, up to 32 */
 extern const vkr_first_ids vkr_first_ids_of[256]; /* by the low bits of an ID mask */
 extern const char vkr_op_names[];
 extern const uint16_t vkr_op_name_offsets[];

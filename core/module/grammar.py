@@ -208,7 +208,6 @@ def generate(grammar: Json) -> str:
         array("uint16_t vkr_op_index", [f"[{OPCODES}] = 0"]
               + [f"[{opcode}] = {at}" for at, opcode in enumerate(opcodes, 1)]),
         array("vkr_op_info vkr_op_infos", infos),
-        array("uint32_t vkr_low_bits", [f"{(1 << count) - 1:#x}u" for count in range(33)]),
         array("vkr_first_ids vkr_first_ids_of", [first_ids(mask) for mask in range(256)]),
         array("char vkr_op_names", [str(byte) for byte in names.encode()]),
         array("uint16_t vkr_op_name_offsets", name_offsets),

@@ -36,11 +36,8 @@ typedef struct vkr_inst {
     };
 } vkr_inst;
 
-/* The commonest masks. The parser spells these out, which beats stepping through the bits. */
 enum {
-    VKR_FIRST_WORD = 0x2, /* the type of a constant or variable, or the target of a note */
-    VKR_TYPE_AND_ONE = 0xa,
-    VKR_TYPE_AND_TWO = 0x1a,
+    VKR_FIRST_WORD = 0x2 /* the ID mask of most constants, variables and notes */
 };
 
 static inline size_t vkr_lowest_bit(uint32_t mask)

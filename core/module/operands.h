@@ -2,7 +2,7 @@
 #ifndef VKR_OPERANDS_H
 #define VKR_OPERANDS_H
 
-#include "module/grammar.h"
+#include "module/ir.h"
 
 typedef enum vkr_decoding {
     VKR_DECODED,
@@ -41,7 +41,7 @@ static inline bool vkr_is_plain(const vkr_op_info *info, const uint32_t *words, 
 
 static inline uint32_t vkr_plain_mask(const vkr_op_info *info, uint32_t word_count)
 {
-    return info->id_mask & vkr_low_bits[word_count];
+    return info->id_mask & (uint32_t)vkr_low_mask(word_count);
 }
 
 /* Gives the first ID mask, and writes any further ones behind the instruction. `case_words` is the

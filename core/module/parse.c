@@ -24,8 +24,8 @@ static void copy_input(vkr_parser *p, const void *code, size_t size)
     if (count < VKR_HEADER_WORDS)
         vkr_fail(arena, invalid, count, "truncated: the header is incomplete");
 
-    p->words = vkr_duplicate(arena, code, count, count + VKR_READ_AHEAD, sizeof(uint32_t));
-    memset(p->words + count, 0, VKR_READ_AHEAD * sizeof(uint32_t));
+    p->words = vkr_duplicate(arena, code, count, count + VKR_PADDING_WORDS, sizeof(uint32_t));
+    memset(p->words + count, 0, VKR_PADDING_WORDS * sizeof(uint32_t));
     if (magic != SpvMagicNumber)
         for (uint32_t i = 0; i < count; i++)
             p->words[i] = __builtin_bswap32(p->words[i]);

@@ -5,6 +5,12 @@
 #include "module/numbers.h"
 #include "module/parse.h"
 
+/* So many zeros follow the parser's words. The scan notices that an instruction of up to 32 words
+ * is cut off when it meets them. */
+enum {
+    VKR_PADDING_WORDS = 32
+};
+
 typedef struct vkr_parser {
     vkr_ir *ir;
     uint32_t *words;

@@ -6,9 +6,16 @@
 typedef struct cursor {
     uint32_t *words;
     vkr_id id;
+    vkr_id end_of_room; /* in the arrays that the scan fills */
     vkr_id *landmark;
     uint32_t lowest; /* no entry below it is in scope */
 } cursor;
+
+/* The commonest masks. Spelling these out beats stepping through the bits. */
+enum {
+    TYPE_AND_ONE = 0xa,
+    TYPE_AND_TWO = 0x1a,
+};
 
 /* These are constants wherever speed matters. */
 typedef struct context {
@@ -28,7 +35,7 @@ static _Noreturn void refuse_length(const vkr_parser *p, const uint32_t *words)
              left);
 }
 
-/* With ID 0. The word count of 0 behind the module ends this walk, and the later ones. */
+/* With ID 0. Refuses a module that does not end with the end of an instruction. */
 static uint32_t count_instructions(const vkr_parser *p)
 {
     const uint32_t *words = p->words;
@@ -40,6 +47,34 @@ static uint32_t count_instructions(const vkr_parser *p)
     if (at != end)
         refuse_length(p, words + at - length);
     return count;
+}
+
+/* A walk just to count the instructions would wait for each word count in turn. So the scan starts
+ * with room for as many as most modules of that size have, up to a modest number. */
+static uint32_t guess_capacity(const vkr_ir *ir)
+{
+    enum {
+        MOST = 1 << 15
+    };
+    return vkr_roomy_capacity(ir->input_words / 4 < MOST ? ir->input_words / 4 : MOST);
+}
+
+static void move_to_capacity(vkr_parser *p, cursor *at, uint32_t capacity)
+{
+    vkr_ir *ir = p->ir;
+    const uint32_t landmarks = at->id ? (uint32_t)(at->landmark - p->landmarks) : 0;
+    ir->insts = vkr_duplicate(ir->arena, ir->insts, at->id, capacity, sizeof *ir->insts);
+    ir->position = p->position =
+        vkr_duplicate(ir->arena, p->position, at->id, capacity, sizeof *p->position);
+    memset(p->position + at->id, 0, (capacity - at->id) * sizeof *p->position);
+    p->landmarks = vkr_duplicate(ir->arena, p->landmarks, landmarks, capacity, sizeof(vkr_id));
+    at->landmark = p->landmarks + landmarks;
+    ir->capacity = at->end_of_room = capacity;
+}
+
+static bool has_more(const vkr_parser *p, const cursor *at)
+{
+    return at->words < p->words + p->ir->input_words;
 }
 
 bool vkr_decode(vkr_parser *p, vkr_id id, uint32_t case_words)
@@ -93,6 +128,10 @@ VKR_OUT_OF_LINE static bool scan_slowly(vkr_parser *p, cursor *at, bool in_code)
 {
     vkr_id id = at->id;
     const uint32_t *words = at->words, length = words[0] >> SpvWordCountShift;
+    if (length == 0 || length > (size_t)(p->words + p->ir->input_words - words))
+        refuse_length(p, words);
+    if (id == at->end_of_room)
+        move_to_capacity(p, at, vkr_roomy_capacity(count_instructions(p)));
     const vkr_op_info *info = vkr_op_lookup(words[0] & SpvOpCodeMask);
     vkr_inst *inst = &p->ir->insts[id];
     start_instruction(inst, words, info, 0);
@@ -144,11 +183,11 @@ static VKR_INLINE uint32_t renumber_operands(const vkr_number_map *map, context 
 static VKR_INLINE uint32_t renumber_after_type(const vkr_number_map *map, context in,
                                                uint32_t *words, uint32_t mask, uint32_t lowest)
 {
-    if (mask != VKR_TYPE_AND_ONE && mask != VKR_TYPE_AND_TWO)
+    if (mask != TYPE_AND_ONE && mask != TYPE_AND_TWO)
         return renumber_operands(map, in, words, mask - VKR_FIRST_WORD, lowest);
     if (!renumber(map, in, &words[3], lowest))
         return mask - VKR_FIRST_WORD;
-    return mask == VKR_TYPE_AND_TWO && !renumber(map, in, &words[4], lowest) ? 1u << 4 : 0;
+    return mask == TYPE_AND_TWO && !renumber(map, in, &words[4], lowest) ? 1u << 4 : 0;
 }
 
 /* NULL if the result needs a closer look. */
@@ -167,7 +206,7 @@ static VKR_INLINE void scan_quickly(vkr_parser *p, cursor *start, vkr_section se
     const vkr_number_map map = p->map;
     const unsigned landmark = in.in_code ? VKR_LANDMARK_IN_CODE : VKR_LANDMARK_OUTSIDE;
     cursor at = *start;
-    for (vkr_inst *inst = &p->ir->insts[at.id];; at.id++, inst++) {
+    for (vkr_inst *inst = &p->ir->insts[at.id]; at.id < at.end_of_room; at.id++, inst++) {
         uint32_t *words = at.words, length = words[0] >> SpvWordCountShift;
         const vkr_op_info *info = vkr_op_lookup(words[0] & SpvOpCodeMask);
         if ((!in.in_code && info->section != section) || !vkr_is_plain(info, words, length))
@@ -206,7 +245,7 @@ static VKR_INLINE void scan_notes(vkr_parser *p, cursor *at, SpvOp plain)
         &vkr_enums[vkr_op_lookup(SpvOpDecorate)->tail - VKR_TAIL_FIRST_ENUM];
     uint32_t *words = at->words;
     vkr_inst *insts = p->ir->insts, *inst = insts + at->id;
-    for (;; inst++) {
+    for (const vkr_inst *end = insts + at->end_of_room; inst < end; inst++) {
         uint32_t length = words[0] >> SpvWordCountShift;
         uint32_t member_words = (words[0] & SpvOpCodeMask) - plain, tail = 2 + member_words;
         if (member_words > 1 || length <= tail || length > 32)
@@ -243,7 +282,7 @@ VKR_OUT_OF_LINE static void scan_code(vkr_parser *p, cursor *at)
 
 static vkr_section section_at(const vkr_parser *p, const cursor *at)
 {
-    return at->id < p->ir->count ? vkr_op_lookup(at->words[0] & SpvOpCodeMask)->section : VKR_BODY;
+    return has_more(p, at) ? vkr_op_lookup(at->words[0] & SpvOpCodeMask)->section : VKR_BODY;
 }
 
 /* `runs` has the first ID of each. A section is nearly always one run, and then needs no list of
@@ -284,25 +323,34 @@ static bool scan_declarations(vkr_parser *p, cursor *at)
     return true;
 }
 
+static bool scan_all(vkr_parser *p, cursor *at)
+{
+    if (!scan_declarations(p, at))
+        return false;
+    p->first_function = at->id;
+    const size_t declaring_landmarks = (size_t)(at->landmark - p->landmarks);
+    while (scan_code(p, at), has_more(p, at))
+        if (!scan_slowly(p, at, true))
+            return false;
+    /* The last landmark needs room too. Counting also refuses what ran into the padding. */
+    if (at->id == at->end_of_room || at->words != p->words + p->ir->input_words)
+        move_to_capacity(p, at, vkr_roomy_capacity(count_instructions(p)));
+    p->code_landmarks = p->landmarks + declaring_landmarks;
+    *at->landmark = at->id;
+    return true;
+}
+
 bool vkr_scan(vkr_parser *p)
 {
     vkr_ir *ir = p->ir;
-    ir->count = ir->parsed_count = count_instructions(p);
-    ir->capacity = vkr_roomy_capacity(ir->count);
-    ir->insts = VKR_NEW_RAW(ir->arena, vkr_inst, ir->capacity);
-    ir->insts[0] = vkr_nothing;
-    ir->position = p->position = VKR_NEW(ir->arena, uint32_t, ir->count);
-    p->landmarks = VKR_NEW_RAW(ir->arena, vkr_id, ir->capacity);
+    cursor at = {.words = p->words + VKR_HEADER_WORDS, .lowest = VKR_TAG_GLOBAL};
+    move_to_capacity(p, &at, guess_capacity(ir));
+    ir->insts[at.id++] = vkr_nothing;
     p->map = vkr_make_number_map(ir->arena, p->words[VKR_BOUND_WORD], ir->input_words);
-
-    cursor at = {p->words + VKR_HEADER_WORDS, 1, p->landmarks, VKR_TAG_GLOBAL};
-    if (!scan_declarations(p, &at))
-        return false;
-    p->first_function = at.id;
-    p->code_landmarks = at.landmark;
-    while (scan_code(p, &at), at.id < ir->count)
-        if (!scan_slowly(p, &at, true))
-            return false;
-    *at.landmark = ir->count;
-    return true;
+    ir->parsed_count = UINT32_MAX; /* so that a message finds its offset */
+    const bool is_known = scan_all(p, &at);
+    ir->count = ir->parsed_count = is_known ? at.id : count_instructions(p);
+    if (ir->capacity > vkr_roomy_capacity(ir->count))
+        ir->capacity = vkr_roomy_capacity(ir->count);
+    return is_known;
 }
