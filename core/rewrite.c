@@ -360,6 +360,7 @@ vkrefit_status vkrefit_code_rewrite(const void *code, size_t code_size,
                                     const vkrefit_rewrite_params *params, vkrefit_output **output,
                                     vkrefit_error *error)
 {
+    vkr_prefetch(code, code ? code_size : 0);
     return run(rewrite_code, &(job){.code = code, .code_size = code_size, .given = params}, output,
                error);
 }

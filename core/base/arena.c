@@ -23,7 +23,9 @@ enum {
 enum {
     ALIGNMENT = 8,
     MIN_CHUNK = 4096,
-    MAX_CHUNK = 256 << 10
+    MAX_CHUNK = 256 << 10,
+    CACHE_LINE = 64,
+    MOST_PREFETCHED = 128 << 10,
 };
 
 struct vkr_chunk {
@@ -71,18 +73,18 @@ void vkr_arena_fork(vkr_arena *arena, vkr_arena *second, size_t expected)
     arena->fork = second;
 }
 
+void vkr_prefetch(const void *memory, size_t size)
+{
+    for (size_t at = 0; at < size && size <= MOST_PREFETCHED; at += CACHE_LINE)
+        __builtin_prefetch((const char *)memory + at);
+}
+
 void vkr_arena_prefetch(const vkr_arena *arena)
 {
-    enum {
-        CACHE_LINE = 64,
-        MOST_BYTES = 128 << 10
-    };
-    for (const vkr_chunk *chunk = arena->footprint <= MOST_BYTES ? arena->chunks : NULL; chunk;
+    for (const vkr_chunk *chunk = arena->footprint <= MOST_PREFETCHED ? arena->chunks : NULL; chunk;
          chunk = chunk->next) {
-        const char *end = chunk->bytes + chunk->size;
-        for (const char *at = chunk->bytes; at < (end == arena->end ? arena->next : end);
-             at += CACHE_LINE)
-            __builtin_prefetch(at);
+        const bool is_open = chunk->bytes + chunk->size == arena->end;
+        vkr_prefetch(chunk->bytes, is_open ? (size_t)(arena->next - chunk->bytes) : chunk->size);
     }
 }
 
@@ -205,11 +207,8 @@ void *vkr_duplicate(vkr_arena *arena, const void *array, size_t count, size_t ca
 void vkr_list_grow(vkr_arena *arena, vkr_list *list, size_t extra)
 {
     size_t capacity = list->count + (extra > list->count ? extra : list->count) + 15;
-    const uint32_t *old = list->items;
-    list->items = VKR_NEW_RAW(arena, uint32_t, capacity);
+    list->items = vkr_duplicate(arena, list->items, list->count, capacity, sizeof *list->items);
     list->capacity = (uint32_t)capacity;
-    if (list->count)
-        memcpy(list->items, old, list->count * sizeof *old);
 }
 
 void vkr_read_params(vkr_arena *arena, void *ours, size_t our_size, const void *theirs)

@@ -49,6 +49,9 @@ void vkr_arena_open(vkr_arena *arena, const vkrefit_allocator *allocator, const 
 /* Makes a second arena for the same job, with the same limit, that is released on its own. */
 void vkr_arena_fork(vkr_arena *arena, vkr_arena *second, size_t expected);
 
+/* Asks the processor for memory that is about to be read, if it fits in the cache. */
+void vkr_prefetch(const void *memory, size_t size);
+
 /* Asks the processor for the memory of a small arena that is about to be read all over. */
 void vkr_arena_prefetch(const vkr_arena *arena);
 
