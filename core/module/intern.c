@@ -13,6 +13,12 @@ typedef struct sorted_note {
     const uint32_t *words;
 } sorted_note;
 
+/* How many slots may be taken before a table of that size grows. */
+static uint32_t room_in(uint32_t size)
+{
+    return size / 4 * 3;
+}
+
 void vkr_expect_interned(vkr_ir *ir, uint32_t count)
 {
     uint32_t size = 32;
@@ -21,7 +27,7 @@ void vkr_expect_interned(vkr_ir *ir, uint32_t count)
     ir->interned = VKR_NEW(ir->arena, vkr_intern_table, 1);
     ir->interned->slots = VKR_NEW(ir->arena, slot, size);
     ir->interned->mask = size - 1;
-    ir->interned->room = size / 4 * 3;
+    ir->interned->room = room_in(size);
 }
 
 vkr_intern_table *vkr_copy_interned(vkr_arena *arena, const vkr_intern_table *table)
@@ -216,7 +222,7 @@ VKR_RARE static void grow(vkr_ir *ir, vkr_intern_table *table)
     const slot *old = table->slots;
     uint32_t old_size = table->mask + 1;
     table->mask = 2 * old_size - 1;
-    table->room = old_size / 4 * 3;
+    table->room = room_in(2 * old_size) - room_in(old_size);
     table->slots = VKR_NEW(ir->arena, slot, table->mask + 1);
     for (uint32_t i = 0; i < old_size; i++) {
         uint32_t at = old[i].hash;
@@ -247,7 +253,7 @@ void vkr_forget_interned(vkr_ir *ir)
 {
     vkr_intern_table *table = table_of(ir);
     memset(table->slots, 0, (table->mask + 1) * sizeof *table->slots);
-    table->room = (table->mask + 1) / 4 * 3;
+    table->room = room_in(table->mask + 1);
 }
 
 vkr_id vkr_intern(vkr_ir *ir, vkr_id id)

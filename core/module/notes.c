@@ -77,20 +77,32 @@ static void drop_repeats(vkr_ir *ir)
     list->count = kept;
 }
 
-/* Whether `words` may repeat a decoration in the chain. Compilers decorate members in order, and
- * then only those of the same member need a look. */
-static inline bool may_repeat(const vkr_ir *ir, const uint32_t *words, vkr_id chain)
+/* One bit stands for many decorations. While it is clear, none of them has been seen. */
+typedef struct filter {
+    uint64_t bits[64];
+} filter;
+
+/* Returns whether its bit was set before. */
+static inline bool add_to_filter(filter *seen, const uint32_t *words)
+{
+    const uint32_t of_member = (uint16_t)words[0] == SpvOpMemberDecorate;
+    const uint32_t decoration = words[2 + of_member], member = words[2] * of_member;
+    uint64_t *row = &seen->bits[(words[1] + 7 * member) % VKR_COUNT_OF(seen->bits)];
+    const uint64_t before = *row;
+    *row |= UINT64_C(1) << (decoration + member) % 64;
+    return *row == before;
+}
+
+/* Whether `words` may repeat a decoration in the chain. */
+static bool may_repeat(const vkr_ir *ir, const uint32_t *words, vkr_id chain)
 {
     enum {
         MAX_STEPS = 64
     };
-    bool of_member = (uint16_t)words[0] == SpvOpMemberDecorate;
-    for (int step = 0; chain; chain = ir->notes[chain]) {
+    const bool of_member = (uint16_t)words[0] == SpvOpMemberDecorate;
+    /* The names come last. */
+    for (int step = 0; vkr_op(ir, chain) > SpvOpMemberName; chain = ir->notes[chain]) {
         const uint32_t *other = vkr_words(ir, chain);
-        if (vkr_op(ir, chain) <= SpvOpMemberName)
-            return false; /* the names come last */
-        if (of_member && (uint16_t)other[0] == SpvOpMemberDecorate && other[2] != words[2])
-            return other[2] < words[2];
         if (++step == MAX_STEPS ||
             (other[0] == words[0] && other[2] == words[2] && (!of_member || other[3] == words[3])))
             return true;
@@ -106,6 +118,7 @@ static VKR_INLINE bool link_section(vkr_parser *p, vkr_section section, bool ren
     const vkr_number_map map = p->map;
     const vkr_inst *insts = ir->insts;
     vkr_id *notes = ir->notes;
+    filter seen = {0};
     bool in_doubt = false;
     for (uint32_t i = list.count; i-- > 0;) {
         const vkr_id note = list.items[i];
@@ -120,7 +133,7 @@ static VKR_INLINE bool link_section(vkr_parser *p, vkr_section section, bool ren
             }
         }
         const vkr_id chain = notes[words[1]];
-        if (section == VKR_DECORATIONS && !in_doubt)
+        if (section == VKR_DECORATIONS && VKR_UNLIKELY(add_to_filter(&seen, words)) && !in_doubt)
             in_doubt = may_repeat(ir, words, chain);
         notes[note] = chain;
         notes[words[1]] = note;

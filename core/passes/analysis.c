@@ -31,7 +31,18 @@ VKR_OUT_OF_LINE static unsigned settle(vkr_analysis *analysis, vkr_id id, unsign
     return 0;
 }
 
-static void intern_unaffected(vkr_analysis *analysis)
+static inline void read_variable(vkr_analysis *analysis, vkr_id id, vkr_list *own_variables)
+{
+    const vkr_ir *ir = &analysis->ir;
+    const uint32_t storage = vkr_words(ir, id)[3];
+    analysis->may_poll |= vkr_is_shared_storage(storage);
+    if ((storage == SpvStorageClassPrivate || storage == SpvStorageClassWorkgroup) &&
+        vkr_op(ir, id) == SpvOpVariable)
+        vkr_list_push(ir->arena, own_variables, id);
+}
+
+/* Interns the unaffected ones, and lists the Private and Workgroup variables. */
+static void read_globals(vkr_analysis *analysis, vkr_list *own_variables)
 {
     vkr_ir *ir = &analysis->ir;
     const vkr_list globals = ir->sections[VKR_GLOBALS];
@@ -44,7 +55,7 @@ static void intern_unaffected(vkr_analysis *analysis)
         if (VKR_UNLIKELY(id_at < prefetching_end))
             vkr_prefetch_slot(ir->interned, &ir->insts[globals.items[id_at + LOOK_AHEAD]]);
         if (inst->op == SpvOpVariable || inst->op == VKR_OP_UNTYPED_VARIABLE) {
-            analysis->may_poll |= vkr_is_shared_storage(inst->words[3]);
+            read_variable(analysis, id, own_variables);
             if (!(inst->flags & VKR_NAMES_FUNCTION))
                 continue;
         }
@@ -110,11 +121,12 @@ VKR_RARE static void drop_crossing_remarks(vkr_ir *ir)
 const vkr_analysis *vkr_analyze(vkr_ir *ir)
 {
     vkr_analysis *analysis = VKR_NEW_RAW(ir->arena, vkr_analysis, 1);
-    analysis->locals = vkr_find_locals(ir);
     analysis->ir = *ir;
     analysis->affected = analysis->debug_globals = analysis->needy_notes = (vkr_list){0};
     analysis->has_volatile = analysis->has_coherent = analysis->may_poll = false;
-    intern_unaffected(analysis);
+    vkr_list own_variables = {0};
+    read_globals(analysis, &own_variables);
+    analysis->locals = vkr_find_locals(ir, &own_variables);
     read_decorations(analysis);
     if (has_remarks(ir))
         drop_crossing_remarks(&analysis->ir);

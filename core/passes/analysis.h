@@ -26,12 +26,11 @@ static inline bool vkr_is_shared_storage(uint32_t storage)
  * SPV_NV_ray_tracing give their data by location, and before SPIR-V 1.4 no interface lists it. */
 static inline bool vkr_is_used_unnamed(const vkr_ir *ir, vkr_id target, uint32_t decoration)
 {
-    if (decoration == SpvDecorationBuiltIn)
-        return vkr_is(ir, target, VKR_CONSTANT | VKR_SPEC_CONSTANT);
-    if (decoration != SpvDecorationLocation || vkr_op(ir, target) != SpvOpVariable)
-        return false;
-    uint32_t storage = vkr_words(ir, target)[3];
-    return storage == SpvStorageClassRayPayloadNV || storage == SpvStorageClassCallableDataNV;
+    if (VKR_UNLIKELY(vkr_is(ir, target, VKR_CONSTANT | VKR_SPEC_CONSTANT)))
+        return decoration == SpvDecorationBuiltIn;
+    const uint32_t storage = vkr_words(ir, target)[3]; /* first, as that is seldom true */
+    return (storage == SpvStorageClassRayPayloadNV || storage == SpvStorageClassCallableDataNV) &&
+           decoration == SpvDecorationLocation && vkr_op(ir, target) == SpvOpVariable;
 }
 
 #endif

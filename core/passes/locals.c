@@ -109,22 +109,12 @@ static bool has_workgroup_blocks(const vkr_ir *ir)
 }
 
 /* Adds those that are seen only by name. Workgroup blocks all share the same memory. */
-static void add_globals(finder *f)
+static void add_globals(finder *f, const vkr_list *globals)
 {
-    const vkr_list globals = f->ir->sections[VKR_GLOBALS];
-    const vkr_inst *insts = f->ir->insts;
-    enum {
-        NOT_ASKED = 2
-    };
-    int has_blocks = NOT_ASKED;
-    VKR_EACH_ID (id, globals) {
-        uint32_t storage = insts[id].words[3] & (0u - (insts[id].op == SpvOpVariable));
-        if (storage != SpvStorageClassPrivate && storage != SpvStorageClassWorkgroup)
-            continue;
-        has_blocks = has_blocks == NOT_ASKED ? has_workgroup_blocks(f->ir) : has_blocks;
-        if (storage == SpvStorageClassPrivate || !has_blocks)
+    const bool has_blocks = globals->count && has_workgroup_blocks(f->ir);
+    VKR_EACH_ID (id, *globals)
+        if (!has_blocks || vkr_words(f->ir, id)[3] == SpvStorageClassPrivate)
             add_variable(f, id, false);
-    }
 }
 
 static bool has_variables(const vkr_ir *ir, const vkr_function *function)
@@ -135,7 +125,7 @@ static bool has_variables(const vkr_ir *ir, const vkr_function *function)
     return vkr_op(ir, id) == SpvOpVariable;
 }
 
-vkr_locals vkr_find_locals(vkr_ir *ir)
+vkr_locals vkr_find_locals(vkr_ir *ir, const vkr_list *globals)
 {
     finder f = {.ir = ir, .count = 1, .capacity = 16, .write_count = 1, .write_capacity = 16};
     f.index = VKR_NEW(ir->arena, uint32_t, ir->count);
@@ -143,7 +133,7 @@ vkr_locals vkr_find_locals(vkr_ir *ir)
     f.variables[0] = (vkr_local){0};
     f.writes = VKR_NEW_RAW(ir->arena, vkr_write, f.write_capacity);
     f.writes[0] = (vkr_write){0};
-    add_globals(&f);
+    add_globals(&f, globals);
     bool has_globals = f.count > 1;
     for (uint32_t i = 0; i < ir->function_count; i++) {
         if (!has_globals && !has_variables(ir, &ir->functions[i]))

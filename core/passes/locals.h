@@ -25,8 +25,8 @@ typedef struct vkr_locals {
     uint32_t count;
 } vkr_locals;
 
-/* Also sets VKR_LENDS_LOCAL. */
-vkr_locals vkr_find_locals(vkr_ir *ir);
+/* `globals` has the Private and Workgroup variables. Also sets VKR_LENDS_LOCAL. */
+vkr_locals vkr_find_locals(vkr_ir *ir, const vkr_list *globals);
 
 /* Whether the load or store has an operand that makes it more than a plain access. */
 static inline bool vkr_access_is_special(const vkr_ir *ir, vkr_id access)
