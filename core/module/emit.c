@@ -5,6 +5,11 @@
 /* An ID that is in no section has this bit in its number, which makes it all but free to notice. */
 #define UNDEFINED 0x80000000u
 
+static bool holds_notes(const vkr_ir *ir, const vkr_list *section)
+{
+    return section == &ir->sections[VKR_NAMES] || section == &ir->sections[VKR_DECORATIONS];
+}
+
 vkr_numbering vkr_number(const vkr_ir *ir)
 {
     const vkr_inst *insts = ir->insts;
@@ -14,8 +19,7 @@ vkr_numbering vkr_number(const vkr_ir *ir)
     for (const vkr_list *list = ir->sections; list < ir->sections + VKR_SECTION_COUNT; list++) {
         if (!list->count)
             continue;
-        bool has_results =
-            list != &ir->sections[VKR_NAMES] && list != &ir->sections[VKR_DECORATIONS];
+        const bool has_results = !holds_notes(ir, list);
         for (const vkr_id *at = list->items, *end = at + list->count; at < end; at++) {
             const size_t id = *at;
             const vkr_inst *inst = &insts[id];
@@ -43,33 +47,31 @@ VKR_OUT_OF_LINE static uint32_t emit_long(const vkr_ir *ir, const uint32_t *numb
     return seen;
 }
 
-static VKR_INLINE uint32_t emit_short(const vkr_id *alias, const uint32_t *numbers, vkr_id id,
-                                      const vkr_inst *inst, uint32_t *out)
+static VKR_INLINE uint32_t emit_short(const vkr_id *alias, const uint32_t *numbers, size_t id,
+                                      const vkr_inst *inst, uint32_t *out, bool is_note)
 {
+    /* Without a result, the number lands behind the instruction, where there is room to write. */
+    static const uint8_t result_word[] = {VKR_READ_AHEAD, VKR_READ_AHEAD, 1, 2};
     const uint32_t *words = inst->words;
     uint32_t mask = inst->id_mask, seen = 0;
     memcpy(out, words, VKR_READ_AHEAD * sizeof *out);
-    if ((inst->flags & VKR_NOTE) && mask == VKR_FIRST_WORD)
+    if (is_note && mask == VKR_FIRST_WORD)
         return out[1] = numbers[alias[words[1]]];
-    if (mask) {
-        const vkr_first_ids *first = &vkr_first_ids_of[mask];
-        const size_t at[] = {first->words[0], first->words[1], first->words[2]};
-        const vkr_id ids[] = {words[at[0]], words[at[1]], words[at[2]]};
-        mask = first->others;
-        for (size_t i = 0; i < VKR_COUNT_OF(ids); i++)
-            seen |= out[at[i]] = numbers[alias[ids[i]]];
-        for (; VKR_UNLIKELY(mask); mask &= mask - 1)
-            seen |= out[vkr_lowest_bit(mask)] = numbers[alias[words[vkr_lowest_bit(mask)]]];
+    out[result_word[inst->flags & (VKR_HAS_TYPE | VKR_HAS_RESULT)]] = numbers[id];
+    if (!mask)
+        return 0;
+    const vkr_first_ids *first = &vkr_first_ids_of[mask];
+    for (size_t i = 0; i < VKR_COUNT_OF(first->words); i++) {
+        const size_t at = first->words[i];
+        seen |= out[at] = numbers[alias[words[at]]];
     }
-    /* Without a result, the number lands on the first word, which is then put back. */
-    out[((inst->flags & VKR_HAS_TYPE) != 0) + ((inst->flags & VKR_HAS_RESULT) != 0)] = numbers[id];
-    out[0] = words[0];
+    for (mask = first->others; VKR_UNLIKELY(mask); mask &= mask - 1)
+        seen |= out[vkr_lowest_bit(mask)] = numbers[alias[words[vkr_lowest_bit(mask)]]];
     return seen;
 }
 
-/* Returns the end of what it wrote, or NULL if an operand is undefined. */
-VKR_OUT_OF_LINE static uint32_t *emit_section(const vkr_ir *ir, const uint32_t *numbers,
-                                              const vkr_list *list, uint32_t *code)
+static VKR_INLINE uint32_t *emit_list(const vkr_ir *ir, const uint32_t *numbers,
+                                      const vkr_list *list, uint32_t *code, bool of_notes)
 {
     uint32_t seen = 0;
     for (const vkr_id *id = list->items, *end = id + list->count; id < end;) {
@@ -78,7 +80,7 @@ VKR_OUT_OF_LINE static uint32_t *emit_section(const vkr_ir *ir, const uint32_t *
         const vkr_id *alias = ir->alias;
         size_t count;
         while ((count = insts[*id].words[0] >> SpvWordCountShift) <= VKR_READ_AHEAD) {
-            seen |= emit_short(alias, numbers, *id, &insts[*id], code);
+            seen |= emit_short(alias, numbers, *id, &insts[*id], code, of_notes);
             code += count;
             if (++id == end)
                 return seen & UNDEFINED ? NULL : code;
@@ -87,6 +89,14 @@ VKR_OUT_OF_LINE static uint32_t *emit_section(const vkr_ir *ir, const uint32_t *
         code += count;
     }
     return seen & UNDEFINED ? NULL : code;
+}
+
+/* Returns the end of what it wrote, or NULL if an operand is undefined. */
+VKR_OUT_OF_LINE static uint32_t *emit_section(const vkr_ir *ir, const uint32_t *numbers,
+                                              const vkr_list *list, uint32_t *code)
+{
+    return holds_notes(ir, list) ? emit_list(ir, numbers, list, code, true)
+                                 : emit_list(ir, numbers, list, code, false);
 }
 
 bool vkr_emit(const vkr_ir *ir, const vkr_numbering *numbering, uint32_t *code)

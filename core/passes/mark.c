@@ -162,13 +162,17 @@ static inline void mark_operands(marker *m, const uint32_t *words, uint32_t mask
         mark(m, words[vkr_lowest_bit(mask)]);
 }
 
-/* In the order of marking, so that one step need not wait for the one before. */
+/* In the order of marking, so that one step need not wait for the one before. For the same reason,
+ * a step reads the next ID before it adds to the queue, unless the queue has run empty. */
 VKR_OUT_OF_LINE static void follow(const vkr_optimizer *opt, marker m, const vkr_id *next)
 {
     const vkr_inst *insts = opt->ir.insts;
     const vkr_needs *needs = opt->needs;
-    for (; next < m.top; next++) {
-        const vkr_id id = *next;
+    if (next == m.top)
+        return;
+    for (vkr_id id = *next, ahead;; id = ahead) {
+        const bool is_last = ++next == m.top;
+        ahead = *next;
         /* A long queue means a large module, whose instructions are not in the cache. */
         if (VKR_UNLIKELY(m.top - next > 8 * LOOK_AHEAD)) {
             __builtin_prefetch(&insts[next[LOOK_AHEAD]]);
@@ -187,6 +191,11 @@ VKR_OUT_OF_LINE static void follow(const vkr_optimizer *opt, marker m, const vkr
             mark(&m, needs[id].header);
         if (needs[id].also)
             mark(&m, needs[id].also);
+        if (VKR_UNLIKELY(is_last)) {
+            if (next == m.top)
+                return;
+            ahead = *next;
+        }
     }
 }
 
