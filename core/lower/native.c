@@ -55,6 +55,7 @@ void vkr_link_native_functions(const vkr_ir *source, vkr_ir *out, const vkrefit_
 {
     vkr_linker linker;
     vkr_linker_start(&linker, out, target, false);
+    linker.variant = VKR_PLAIN; /* the only one that this library has */
     for (uint32_t i = 0; i < source->function_count; i++) {
         const vkr_function *function = &source->functions[i];
         for (vkr_id id = vkr_start_of(function); id <= function->end; id++) {

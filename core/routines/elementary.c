@@ -1,6 +1,5 @@
 #include "routines/elementary.h"
 
-#include "module/builder.h"
 #include "module/double_functions.h"
 #include "routines/state.h"
 
@@ -15,21 +14,11 @@ vkr_elementary vkr_elementary_of(uint32_t instruction)
     return (vkr_elementary){op, op == VKR_F64_ATAN2 || op == VKR_F64_POW ? 2 : 1};
 }
 
-static vkr_id float_function(vkr_arithmetic *arithmetic, vkr_scalar_op op, vkr_id a, vkr_id b)
-{
-    vkr_ir *ir = arithmetic->linker.ir;
-    const uint32_t operands[] = {vkr_import_glsl(ir), GLSLstd450Radians + op - VKR_F64_RADIANS, a,
-                                 b};
-    return vkr_add(ir, VKR_BODY, SpvOpExtInst, vkr_number_type(arithmetic), operands, b ? 4 : 3);
-}
-
 vkr_id vkr_compute_elementary(vkr_arithmetic *arithmetic, vkr_scalar_op op, vkr_id a, vkr_id b)
 {
-    if (arithmetic->library == VKR_LIBRARY_F32)
-        return float_function(arithmetic, op, a, b);
     if (vkr_has_routine(arithmetic, op))
         return VKR_APPLY(arithmetic, op, 0, a, b);
-    /* `fast` gets here for pow, whose logarithm needs more bits than a pair has. */
+    /* All of `exact`, and pow of `fast`, whose logarithm needs more bits than a pair has. */
     const vkr_use use = {.library = VKR_LIBRARY_FIXED, .routine = op, .folding = VKR_FOLD_ALL};
     vkr_id bits[VKR_MAX_ARGUMENTS] = {vkr_number_to_bits(arithmetic, a)};
     if (b)

@@ -62,6 +62,8 @@ def main() -> None:
                 forms = variants(module, function_id)
             except ValueError as error:
                 sys.exit(f"{path.stem}: {name}: {error}")
+            if library == "NATIVE":
+                del forms["SHIFTLESS"]  # the driver that is bad at shifts has no doubles
             for variant, code in forms.items():
                 traits = " | ".join(filter(None, (trait_of(step, module) for step in code)))
                 routines.append(f"[VKR_{variant}][VKR_LIBRARY_{library}][VKR_{name}] = "

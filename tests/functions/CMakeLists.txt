@@ -2,7 +2,7 @@ find_library(VKREFIT_MPFR mpfr)
 if(VKREFIT_MPFR)
     vkrefit_add_test(functions SOURCES test_functions.c arguments.c oracle.c ways.c
                      LIBRARIES ${VKREFIT_MPFR} arithmetic_support DRIVERS swiftshader lavapipe)
-    vkrefit_add_test(function_liberties COMMAND test_functions 256)
+    vkrefit_add_test(function_liberties COMMAND test_functions 1280)
     vkrefit_test_shaders(test_functions SOURCES functions.comp
                          FLAGS -I${PROJECT_BINARY_DIR}/share/vkrefit/glsl)
     vkrefit_long_run(conformance functions COMMAND test_functions 1000000
