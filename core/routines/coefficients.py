@@ -16,6 +16,7 @@ from typing import Callable, Iterator, NamedTuple
 
 TAYLOR_TERMS = 36
 WORKING_BITS = 160
+PAIR_BITS = 43
 TURN_WORDS = 39
 TURN_LEADING_ZEROS = 84  # see windowFor() in glsl/elementary/turns.glsl
 
@@ -94,6 +95,17 @@ def economized(series: Series, bits: int) -> list[Fraction]:
     return [Fraction(term, unit) / series.end ** k for k, term in enumerate(terms)]
 
 
+def economized_above_zero(series: Series, bits: int) -> list[Fraction]:
+    """The same with the true value at 0, so that exp(0) is 1."""
+    rest = series._replace(term=lambda k: series.term(k + 1) * series.end)
+    return [series.term(0), *(term / series.end for term in economized(rest, bits))]
+
+
+def function(kind: str, series: Series, steps: Iterator[str]) -> str:
+    body = "".join(f"    {line}\n" for line in (f"{kind} sum;", *steps, "return sum;"))
+    return f"{kind} {series.name}({kind} z)\n{{\n{body}}}"
+
+
 def words(value: Fraction, count: int) -> list[str]:
     """The first words after the point, the highest first."""
     if not 0 <= value < 1:
@@ -146,72 +158,66 @@ def fixed_source() -> Iterator[str]:
         yield f"const Real {name} = Real({vector(significand / 2, 2)}, {exponent});"
     yield f"const Long LOG2_E = Long({vector(1 / LN_2 / 2, 3)}, 0);"
     for series, bits in ((EXP, 57), (SINE, 58), (ATAN, 57), (LOG, 58), (LOG_TAIL, 61)):
-        yield from (f"Fixed {series.name}(Fixed z) {{", "Fixed sum;", *fixed_steps(series, bits),
-                    "return sum;", "}")
+        yield function("Fixed", series, fixed_steps(series, bits))
 
 
-# ---- In pairs of doubles ----
+# ---- In pairs of doubles or floats ----
+
+
+class Pairs(NamedTuple):
+    """How to write code for one kind of pair."""
+    part: str
+    part_bits: int
+    literal: Callable[[Fraction], str]
+    pair_literal: Callable[[Fraction], str]
+    plain_z: str
+    product: str
+
+
+def pair_steps(terms: list[Fraction], end: Fraction, bits: int, of: Pairs) -> Iterator[str]:
+    """Horner's rule. One part is enough as long as its rounding errors do not show."""
+    degree = len(terms) - 1
+    first_short = next(k for k in range(degree + 1)
+                       if abs(terms[k]) * end ** k * 2 ** (bits - of.part_bits) < 1)
+    yield f"precise {of.part} plain = {of.plain_z}, tail = {of.literal(terms[degree])};"
+    for k in reversed(range(first_short, degree)):
+        yield f"tail = fma(tail, plain, {of.literal(terms[k])});"
+    yield "tail *= plain;"
+    smaller = "tail"
+    for k in reversed(range(first_short)):
+        yield f"sum = plusSmaller({of.pair_literal(terms[k])}, {smaller});"
+        smaller = f"{of.product}(sum, z)"
 
 
 def double(value: Fraction) -> str:
     return f"{float(value)!r}lf"
 
 
-def pair(value: Fraction) -> str:
+def double_pair(value: Fraction) -> str:
     return f"Pair({double(value)}, {double(value - Fraction(float(value)))})"
 
 
-def native_steps(series: Series, bits: int) -> Iterator[str]:
-    """Horner's rule. One double is enough as long as its rounding errors do not show."""
-    terms = economized(series, bits)
-    degree = len(terms) - 1
-    first_short = next(k for k in range(degree + 1)
-                       if abs(terms[k]) * series.end ** k * 2 ** (bits - 53) < 1)
-    yield f"precise double plain = z.head + z.tail, tail = {double(terms[degree])};"
-    for k in reversed(range(first_short, degree)):
-        yield f"tail = fma(tail, plain, {double(terms[k])});"
-    yield "tail *= plain;"
-    yield f"Pair sum = plusSmaller({pair(terms[first_short - 1])}, tail);"
-    for k in reversed(range(first_short - 1)):
-        yield f"sum = plusSmaller({pair(terms[k])}, times(sum, z));"
+def single(value: Fraction) -> str:
+    return repr(struct.unpack("f", struct.pack("f", float(value)))[0])
+
+
+def float_pair(value: Fraction) -> str:
+    """The head, and its excess."""
+    return f"vec2({single(value)}, {single(Fraction(float(single(value))) - value)})"
+
+
+DOUBLES = Pairs("double", 53, double, double_pair, "valueOf(z)", "times")
+FLOATS = Pairs("float", 24, single, float_pair, "z.x", "looseProduct")
 
 
 def native_source() -> Iterator[str]:
     yield turn_table()
     for name, value in {**REALS, "LOG2_E": 1 / LN_2}.items():
-        yield f"const Real {name} = Real({pair(value)}, 0);"
+        yield f"const Real {name} = Real({double_pair(value)}, 0);"
     for series, bits in ((EXP, 57), (SINE, 57), (ATAN, 57), (LOG, 57),
                          (LOG._replace(name="preciseLogSeries"), 68)):
-        yield from (f"Fixed {series.name}(Fixed z) {{", *native_steps(series, bits), "return sum;",
-                    "}")
-
-
-# ---- In pairs of floats ----
-
-
-def single(value: Fraction) -> float:
-    return float(struct.unpack("f", struct.pack("f", float(value)))[0])
-
-
-def float_pair(value: Fraction) -> str:
-    """The head, and its excess."""
-    return f"vec2({single(value)!r}, {single(Fraction(single(value)) - value)!r})"
-
-
-def pair_steps(series: Series, bits: int) -> Iterator[str]:
-    """As for doubles. The value at 0 is left as it is, so that exp(0) is 1."""
-    rest = series._replace(term=lambda k: series.term(k + 1) * series.end)
-    terms = [series.term(0), *(term / series.end for term in economized(rest, bits))]
-    degree = len(terms) - 1
-    first_short = next(k for k in range(degree + 1)
-                       if abs(terms[k]) * series.end ** k * 2 ** (bits - 24) < 1)
-    yield f"precise float tail = {single(terms[degree])!r};"
-    for k in reversed(range(first_short, degree)):
-        yield f"tail = fma(tail, z.x, {single(terms[k])!r});"
-    yield "tail *= z.x;"
-    yield f"vec2 sum = plusSmaller({float_pair(terms[first_short - 1])}, tail);"
-    for k in reversed(range(first_short - 1)):
-        yield f"sum = plusSmaller({float_pair(terms[k])}, looseProduct(sum, z));"
+        steps = pair_steps(economized(series, bits), series.end, bits, DOUBLES)
+        yield function("Fixed", series, steps)
 
 
 def pair_source() -> Iterator[str]:
@@ -220,10 +226,11 @@ def pair_source() -> Iterator[str]:
         yield f"const vec2 {name} = {float_pair(value)};"
     # The first two have 16 bits, so that their products with an exponent are exact.
     high, middle = (Fraction(int(LN_2 * 2 ** bits), 2 ** bits) for bits in (16, 32))
-    parts = ", ".join(repr(single(part)) for part in (high, middle - high, LN_2 - middle))
+    parts = ", ".join(single(part) for part in (high, middle - high, LN_2 - middle))
     yield f"const vec3 LN_2_PARTS = vec3({parts});"
     for series in PAIR_SERIES:
-        yield from (f"vec2 {series.name}(vec2 z) {{", *pair_steps(series, 43), "return sum;", "}")
+        steps = pair_steps(economized_above_zero(series, PAIR_BITS), series.end, PAIR_BITS, FLOATS)
+        yield function("vec2", series, steps)
 
 
 def main() -> None:

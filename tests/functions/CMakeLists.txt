@@ -12,7 +12,8 @@ else()
     vkrefit_leave_out(functions)
 endif()
 
-vkrefit_add_test(function_forms COMMAND test_forms.py DRIVERS swiftshader lavapipe)
+vkrefit_add_test(function_forms COMMAND test_forms.py Forms DRIVERS swiftshader lavapipe)
+vkrefit_add_test(function_tool COMMAND test_forms.py Tool)
 
 if(VKREFIT_HAS_GPU_COMPILERS AND NOT VKREFIT_SANITIZE)
     vkrefit_add_test(function_counts COMMAND test_compilers.py exp sin pow

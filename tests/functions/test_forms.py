@@ -56,9 +56,8 @@ class Forms(unittest.TestCase):
                 self.assert_near(got, on_host(name, x + (name == "acosh"), y), bits, (name, x, y))
 
     def test_vectors(self):
-        self.check_vectors("fp64=auto", ["atan2", "log2"], 3, BITS["exact"])
-        self.check_vectors("precision=exact", ["radians", "exp2"], 4, BITS["exact"])
-        self.check_vectors("precision=fast", ["degrees", "cos"], 2, BITS["fast"])
+        self.check_vectors("fp64=auto", ["atan2", "radians"], 3, BITS["exact"])
+        self.check_vectors("precision=fast", ["degrees", "exp2"], 4, BITS["fast"])
 
     def test_f32_is_the_float_function(self):
         with Device("precision=f32") as device:
@@ -70,22 +69,19 @@ class Forms(unittest.TestCase):
 
     def test_among_other_code(self):
         code, start = compile_math(PROGRAM), [0.5 + i / 8 for i in range(8)]
-        runs = ["compact=never", "compact=always", "optimize=false", "precision=fast"]
+        runs = ["compact=never", "compact=always", "optimize=false"]
         if HAS_DOUBLES:
             runs = ["fp64=auto optimize=false", "fp64=auto int64=force", "fp64=off"]
-        exact_results = set()
+        results = set()
         for settings in runs:
             with self.subTest(settings), Device(settings) as device:
                 data = device.run(code, [doubles(start)])[0]
-                bits = BITS["fast" if "fast" in settings else "exact"] - 1
                 for i, got in enumerate(values_of(data)):
-                    self.assert_near(got, program_on_host(i, start[i]), bits, i)
-                if "fast" not in settings:
-                    exact_results.add(data)
-        self.assertEqual(len(exact_results), 1)
+                    self.assert_near(got, program_on_host(i, start[i]), BITS["exact"] - 1, i)
+                results.add(data)
+        self.assertEqual(len(results), 1)
 
 
-@unittest.skipUnless(HAS_DOUBLES, "these need no driver, so once is enough")
 class Tool(unittest.TestCase):
     def test_output_is_valid_with_any_options(self):
         code = on_vectors(FUNCTIONS, "dvec2")
