@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Iterator
 
 ROOT = Path(__file__).resolve().parents[1]
-ORDER = ["include", "base", "module", "passes", "reshape", "audit", "routines", "lower", "compact",
-         "reflect", "."]
+ORDER = ["include", "base", "module", "passes", "reshape", "audit", "atomics", "routines", "lower",
+         "compact", "reflect", "."]
 
 
 def included_folders(source: Path) -> Iterator[tuple[str, str]]:

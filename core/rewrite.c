@@ -1,7 +1,7 @@
 /* The stages of a rewrite, and the public functions that run them. */
+#include "atomics/atomics.h"
 #include "audit/audit.h"
 #include "compaction.h"
-#include "lower/atomics.h"
 #include "lower/lower.h"
 #include "lower/native.h"
 #include "module/double_functions.h"

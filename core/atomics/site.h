@@ -2,7 +2,7 @@
 #ifndef VKRA_SITE_H
 #define VKRA_SITE_H
 
-#include "lower/atomics.h"
+#include "atomics/atomics.h"
 #include "module/globals.h"
 
 typedef enum vkra_form {
@@ -67,7 +67,10 @@ typedef struct vkra_context {
     vkr_id helper_built_in; /* 0 if OpIsHelperInvocationEXT is to be used */
 } vkra_context;
 
-_Noreturn void vkra_refuse(const vkra_context *c, const char *why);
+static inline _Noreturn void vkra_refuse(const vkra_context *c, const char *why)
+{
+    vkr_fail_at(c->source, c->at, VKREFIT_ERROR_UNSUPPORTED, "cannot emulate an atomic %s", why);
+}
 
 static inline bool vkra_is_addition(SpvOp op)
 {

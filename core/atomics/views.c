@@ -1,6 +1,6 @@
 /* An atomic needs its memory as another type than the shader gave it: as words, or as an integer.
  * Logical pointers cannot be cast, so the memory gets a second declaration, a view. */
-#include "lower/atomic_site.h"
+#include "atomics/site.h"
 
 enum {
     SCALAR_BYTES = 8,

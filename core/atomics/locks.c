@@ -2,7 +2,7 @@
  *
  * All buffers of a device take one lock. A shader cannot tell which bytes a descriptor stands for,
  * so no finer choice would give two bindings of the same bytes the same lock. */
-#include "lower/atomic_site.h"
+#include "atomics/site.h"
 
 enum {
     /* The limits that devices have on shared memory are multiples of this. */

@@ -1,5 +1,5 @@
 /* Finds the atomics to emulate, chooses a form for each, and amends the module's declarations. */
-#include "lower/atomic_site.h"
+#include "atomics/site.h"
 
 enum {
     TO_SHARED = 4, /* the shift from a buffer's vkrefit_atomic_kind to that of shared memory */
@@ -18,11 +18,6 @@ typedef struct site_list {
     vkra_site *items;
     uint32_t count;
 } site_list;
-
-_Noreturn void vkra_refuse(const vkra_context *c, const char *why)
-{
-    vkr_fail_at(c->source, c->at, VKREFIT_ERROR_UNSUPPORTED, "cannot emulate an atomic %s", why);
-}
 
 /* ---- Which ---- */
 

@@ -1,6 +1,6 @@
 /* The function that does one atomic, in each form. It takes and gives values as bits: a uvec2, or
  * the uint of a float. */
-#include "lower/atomic_site.h"
+#include "atomics/site.h"
 
 enum {
     /* A lock is 0 or this. An invocation whose atomics have no effect is unlikely to read it. */
