@@ -40,8 +40,9 @@ static const trial trials[] = {
     {"largest ID bound", shape_id_bound, VKR_MAX_ID_BOUND, NULL, false},
     {"ID bound", shape_id_bound, VKR_MAX_ID_BOUND + 1, "is over the limit", false},
     {"ID bound of 32 bits", shape_id_bound, UINT32_MAX, "ID bound", false},
-    /* The number, the vector that it becomes and the pointer are levels too. */
-    {"deepest types", shape_nested_types, VKR_MAX_TYPE_NESTING - 3, NULL, false},
+    /* The number, the vector that it becomes and the pointer are levels too, and so is the struct
+     * that lowering puts around each array's element. */
+    {"deepest types", shape_nested_types, (VKR_MAX_TYPE_NESTING - 3) / 3 * 2, NULL, false},
     {"type nesting", shape_nested_types, VKR_MAX_TYPE_NESTING + 1, "type nesting is over the limit",
      false},
     {"deepest control flow", shape_nested_control, VKR_MAX_CONTROL_NESTING - 1, NULL, false},

@@ -10,7 +10,7 @@
 // The driver may not reassociate or contract what is `precise`. Unless FUSED, the product in each
 // fma is exact.
 
-const float HUGE = uintBitsToFloat(0x7f7ffff0u);
+#define HUGE uintBitsToFloat(0x7f7ffff0u)
 
 // For a product that is not exact, so that a target gives the same bits whether or not it fuses.
 float multiplyAdd(float a, float b, float c)
