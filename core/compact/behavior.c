@@ -84,8 +84,13 @@ vkrc_effects vkrc_effects_of(const vkrc_survey *survey, vkr_id id)
     const vkr_ir *ir = survey->source;
     const vkrc_effects all = {ALL_MEMORY, ALL_MEMORY};
     switch (vkr_op(ir, id)) {
-    case SpvOpLoad:
-        return (vkrc_effects){.reads = memory_behind(ir, vkr_operand(ir, id, 3))};
+    case SpvOpLoad: {
+        /* A volatile read keeps its place among the others, as a write does. */
+        const uint8_t memory = memory_behind(ir, vkr_operand(ir, id, 3));
+        bool is_volatile =
+            survey->has_volatile || (vkr_word(ir, id, 4) & SpvMemoryAccessVolatileMask);
+        return (vkrc_effects){memory, is_volatile ? memory : 0};
+    }
     case SpvOpStore:
         return (vkrc_effects){.writes = memory_behind(ir, vkr_operand(ir, id, 1))};
     case SpvOpFunctionCall: {

@@ -412,7 +412,8 @@ static void read_function(recorder *r)
     VKRC_EACH_IN (id, s, function) {
         const uint32_t index = s->values[id].block;
         const vkr_block *block = &r->source->blocks[index];
-        if (!index || s->blocks[index].is_hot || function->cost->is_routine) {
+        if (!index || s->blocks[index].is_hot || function->cost->is_routine ||
+            function->parsed->is_irregular) {
             put(r, id);
         } else if (id >= block->terminator - (block->merge != 0)) {
             close_tape(r, id_at);

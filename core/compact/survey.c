@@ -95,9 +95,20 @@ static void find_constructs(const vkrc_survey *s, const vkr_function *function, 
     }
 }
 
+static bool fits_its_type(const vkr_ir *source, vkr_id function)
+{
+    const vkr_id signature = vkr_operand(source, function, 4);
+    const uint32_t count = vkrc_parameter_count(source, function);
+    for (uint32_t i = 0; i <= count; i++)
+        if (vkr_type_of(source, function + i) != vkr_operand(source, signature, 2 + i))
+            return false;
+    return vkr_word_count(source, signature) == 3 + count;
+}
+
 static void describe_function(const vkrc_survey *s, vkrc_function *function)
 {
-    function->is_convergent = function->parsed->is_irregular;
+    function->is_convergent =
+        function->parsed->is_irregular || !fits_its_type(s->source, function->cost->id);
     VKRC_EACH_IN (id, s, function) {
         const vkrc_function *callee = vkrc_callee(s, id);
         vkrc_add_effects(&function->effects, vkrc_effects_of(s, id));
@@ -119,6 +130,10 @@ vkrc_survey vkrc_begin_stage(const vkr_ir *source, vkr_ir *out)
     s.values = VKR_NEW(arena, vkrc_value, source->count);
     s.blocks = VKR_NEW(arena, vkrc_block, source->block_count);
     s.sizes = vkrc_find_sizes(source);
+    VKR_EACH_ID (note, source->sections[VKR_DECORATIONS])
+        s.has_volatile |=
+            vkr_word(source, note, vkr_op(source, note) == SpvOpMemberDecorate ? 3 : 2) ==
+            SpvDecorationVolatile;
     list_code(&s);
     find_uses(&s);
     find_predecessors(&s);

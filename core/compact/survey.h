@@ -50,6 +50,7 @@ typedef struct vkrc_survey {
     vkrc_block *blocks;
     vkrc_value *values;     /* by ID */
     const vkrc_size *sizes; /* by type */
+    bool has_volatile;      /* as a decoration */
     vkr_id uint_type, bool_type, cell_type;
 } vkrc_survey;
 

@@ -38,7 +38,8 @@ USES = {
     "an address across a barrier": "Node at = head.next; t += dFdx(float(t)); @ at.value = t;",
     "images": "int i = which + 1; @ t += textureLod(pictures[nonuniformEXT(i)], vec2(t), 0).x; @",
     "an image as an argument": "t = seen(pictures[0], t) + seen(pictures[1], t); @",
-    "derivatives": "@ if (t > 1) { @ } t += texture(pictures[0], vec2(t)).x; @ t += fwidth(float(t));",
+    "derivatives": "@ if (t > 1) { @ } t += texture(pictures[0], vec2(t)).x; "
+                   "@ t += fwidth(float(t));",
     "narrow numbers": "float16_t h = small * small; @ t += double(h); @",
     "wide integers": "int64_t m = n * n; switch (int(m)) { case 1: @ case 5: @ break; } n = m;",
     "a large array": "list[which] = t; @ t += list[which + 1];",
@@ -53,7 +54,8 @@ def tool(code, *options, status=0):
     """What `vkrefit rewrite` prints, and the files that it writes."""
     folder = Path(tempfile.mkdtemp())
     (folder / "in").write_bytes(code)
-    text = call("env", "-C", folder, "vkrefit", "rewrite", "in", "-o", "out", *options, status=status)
+    text = call("env", "-C", folder, "vkrefit", "rewrite", "in", "-o", "out", *options,
+                status=status)
     return text, {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
 
 
@@ -88,17 +90,30 @@ class Choices(unittest.TestCase):
         kernel = kernels.chain(1500)
         kernel.body += "while (x < b) x = (((x * c + d) * c + d) * c + d) * c + d;"
         code = compile_glsl(kernel.glsl)
-        for mode, calls in (("auto", 8), ("always", 1)):
+        for mode in ("auto", "always"):
             text = disassemble(rewrite(code, *EXACT, "--compact", mode))
             main = re.search(r"%main = OpFunction .*?OpFunctionEnd", text, re.DOTALL)[0]
             loop = main[main.index("OpLoopMerge"):]
-            self.assertEqual(loop.count("OpFunctionCall %void") == 0, calls > 1)
+            self.assertEqual("OpFunctionCall %void" in loop, mode == "always")  # an interpreter
+
+    def test_volatile_reads_keep_their_order(self):
+        code = compile_glsl("""#version 450
+            layout(binding = 0) volatile buffer Data { double x; uint late[4], early; };
+            void main()
+            {
+                double t = x;
+                uint first = late[uint(t * t * t * t)], second = early;
+                x = first + second;
+            }""")
+        text = disassemble(rewrite(code, *EXACT, "--compact", "always"))
+        main = re.search(r"%main = OpFunction .*?OpFunctionEnd", text, re.DOTALL)[0]
+        self.assertLess(main.index("OpFunctionCall %void"), main.index("OpLoad %uint"))
 
     def test_the_costliest_functions_are_named(self):
         code = compile_glsl(kernels.calls(48).glsl)
         text = tool(code, *EXACT, "--stats")[0]
-        parts = re.search(r"from (\d+)\n +(\d+) in 48 copies of polynomial\n +(\d+) in 1 copy of main",
-                          text)
+        parts = re.search(
+            r"from (\d+)\n +(\d+) in 48 copies of polynomial\n +(\d+) in 1 copy of main", text)
         self.assertEqual(int(parts[1]), int(parts[2]) + int(parts[3]))
         self.assertIn("in 48 copies of polynomial", tool(code, "--stats")[0])
 

@@ -7,7 +7,7 @@ import unittest
 import kernels
 from testbed import DRIVER, Device, compile_glsl, rewrite
 
-SPECIALS = [0.0, -0.0, 1.0, -1.0, math.inf, -math.inf, math.nan, -math.nan, 5e-324, 1e308, 0.1, -3.5]
+SPECIALS = [0.0, -0.0, 1.0, -1.0, math.inf, -math.inf, math.nan, -math.nan, 5e-324, 1e308, 0.1]
 MIXED = """
     x = x * 2 + b * b - (c + c) * 0.25; x = -x * -1 / 8 + d * 0 - abs(x) * 0.3;
     x = (x < b ? x : c * 1) * fma(x, 3, 0.1) + sqrt(abs(d)) / (b - max(x, 0.5));

@@ -108,6 +108,7 @@ vkrefit_output *exercise_rewrite(const uint8_t *bytes, size_t size)
         .specialization = &r.specialization,
         .fp64 = (vkrefit_fp64)(r.chosen.fp64 ^ VKREFIT_FP64_EXACT),
         .int64 = (vkrefit_int64)r.chosen.int64,
+        .compact = r.chosen.seed & 1 ? VKREFIT_COMPACT_ALWAYS : VKREFIT_COMPACT_AUTO,
     };
     vkrefit_output *output;
     vkrefit_error error;

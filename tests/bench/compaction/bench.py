@@ -79,11 +79,13 @@ def compare_creation(name, code, ours, enough, must, aim):
 
 def time_creation():
     timings = {}
-    for name, kernel in [("a chain of 1,500", kernels.chain(1500)), ("48 calls", kernels.calls(48))]:
+    for name, kernel in [("a chain of 1,500", kernels.chain(1500)),
+                         ("48 calls", kernels.calls(48))]:
         code = compile_glsl(kernel.glsl)
         timings[name] = time_compacted(code)
         compare_creation(name, code, timings[name], 55, ">=10", ">=50")
-    short, long = timings["a chain of 1,500"], time_compacted(compile_glsl(kernels.chain(15000).glsl))
+    short = timings["a chain of 1,500"]
+    long = time_compacted(compile_glsl(kernels.chain(15000).glsl))
     row("Creating a chain of 15,000", "our chain of 1,500", long.creation / short.creation,
         "times the time", f"{long}; {short}", "<=12")
     baked = time_once("", rewrite(compile_glsl(kernels.chain(1500).glsl), "--fp64", "exact",
