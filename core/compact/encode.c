@@ -134,13 +134,24 @@ static void release_if_last(encoder *e, const vkrc_tape *tape, vkr_id value, uin
         e->taken &= ~(UINT64_C(1) << e->values[value].place);
 }
 
+/* The first operand of the first step that is no constant, or 0. */
+static vkr_id first_input(const vkrc_tape *tape)
+{
+    for (uint32_t i = 0; i < tape->steps[0].operand_count; i++)
+        if (!(tape->steps[0].constant >> i & 1))
+            return tape->steps[0].operands[i];
+    return 0;
+}
+
 static bool is_forwarded(const vkrc_tape *tape, uint32_t index, vkr_id operand)
 {
-    return index && tape->steps[index - 1].id == operand;
+    return operand == (index ? tape->steps[index - 1].id : first_input(tape));
 }
 
 static void place_inputs(encoder *e, vkrc_tape *tape)
 {
+    if (first_input(tape))
+        tape->inputs[tape->input_count++] = (vkrc_transfer){first_input(tape), VKRC_LAST_RESULT};
     for (uint32_t index = 0; index < tape->step_count; index++) {
         const vkrc_step *step = &tape->steps[index];
         for (uint32_t i = 0; i < step->operand_count; i++) {

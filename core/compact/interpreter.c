@@ -81,6 +81,7 @@ typedef struct writer {
     vkr_id modifier;
     /* Variables: the next step's index in the table, its word, and the result before it. */
     vkr_id position, control, last_result;
+    vkr_id operand; /* a variable for the one that is being read */
 } writer;
 
 /* What a step has read of the table. */
@@ -127,38 +128,53 @@ static vkr_id modify(const writer *w, vkr_id control, uint32_t index, vkr_id val
     return vkr_select(ir, is_set, modified, value);
 }
 
-static vkr_id names_register(const writer *w, vkr_id control, uint32_t shift, uint32_t place)
+static vkr_id compare_field(const writer *w, SpvOp op, vkr_id control, uint32_t shift,
+                            uint32_t place)
 {
     const uint32_t mask = ((1u << VKRC_REGISTER_BITS) - 1) << shift;
     vkr_id field = vkrc_with_constant(w->ir, SpvOpBitwiseAnd, control, mask);
-    return vkrc_with_constant(w->ir, SpvOpIEqual, field, place << shift);
+    return vkrc_with_constant(w->ir, op, field, place << shift);
 }
 
-/* `otherwise` is 0 if no step has anything else there. */
-static vkr_id choose(const writer *w, vkr_id condition, vkr_id value, vkr_id otherwise)
+/* A register with a computed index is slow enough to be worth a branch. */
+static vkr_id begin_if_in_register(const writer *w, vkr_id control, uint32_t shift)
 {
-    return otherwise ? vkr_select(w->ir, condition, value, otherwise) : value;
+    return vkrc_begin_if(
+        w->ir, compare_field(w, SpvOpUGreaterThan, control, shift, VKRC_LAST_RESULT), NULL);
+}
+
+/* `otherwise` is what the operand is if it is in no register, or 0 if it always is. */
+static vkr_id load_operand(const writer *w, vkr_id control, uint32_t shift, vkr_id otherwise)
+{
+    vkr_id end = 0;
+    if (otherwise) {
+        vkrc_store(w->ir, w->operand, otherwise);
+        end = begin_if_in_register(w, control, shift);
+    }
+    vkr_id pointer = register_at(w->survey, w->interpreter, register_field(w, control, shift));
+    vkr_id content = vkrc_load(w->ir, pointer);
+    if (!end)
+        return content;
+    vkrc_store(w->ir, w->operand, content);
+    vkrc_end_if(w->ir, end);
+    return vkrc_load(w->ir, w->operand);
 }
 
 static vkr_id read_operand(const writer *w, const vkrc_kind *kind, uint32_t index, fetched *step)
 {
     vkr_ir *ir = w->ir;
     const uint32_t shift = VKRC_OPERAND_SHIFT + index * VKRC_REGISTER_BITS;
-    vkr_id content = 0;
-    if (kind->loaded >> index & 1)
-        content = vkrc_load(
-            ir, register_at(w->survey, w->interpreter, register_field(w, step->control, shift)));
-    if (kind->forwarded >> index & 1) {
-        vkr_id is_forwarded = names_register(w, step->control, shift, VKRC_LAST_RESULT);
-        content = choose(w, is_forwarded, vkrc_load(ir, w->last_result), content);
-    }
+    vkr_id content = kind->forwarded >> index & 1 ? vkrc_load(ir, w->last_result) : 0;
     for (uint32_t i = 0; (kind->constant >> index & 1) && i < kind->constant_count && i <= index;
          i++) {
-        vkr_id is_constant = names_register(w, step->control, shift, i);
+        vkr_id is_constant = compare_field(w, SpvOpIEqual, step->control, shift, i);
         vkr_id length = vkr_constant_u32(ir, 1 + (i + 1) * w->interpreter->width);
-        content = choose(w, is_constant, step->constants[i], content);
+        content =
+            content ? vkr_select(ir, is_constant, step->constants[i], content) : step->constants[i];
         step->length = vkr_select(ir, is_constant, length, step->length);
     }
+    if (kind->loaded >> index & 1)
+        content = load_operand(w, step->control, shift, content);
     vkr_id type = vkr_type_of(w->survey->source, kind->example.operands[index]);
     vkr_id value = vkrc_reinterpret(w->survey, type, content);
     return kind->modified >> index & 1 ? modify(w, step->control, index, value) : value;
@@ -188,9 +204,12 @@ static void write_turn(const writer *w, const vkrc_kind *kind)
         step.constants[i] = read_constant(w, position, i);
     const vkr_id result = as_content(w->survey, w->interpreter, operate(w, kind, &step));
     vkrc_store(ir, w->last_result, result);
-    if (kind->stores)
+    if (kind->stores) {
+        vkr_id stored = begin_if_in_register(w, step.control, VKRC_RESULT_SHIFT);
         store_register(w->survey, w->interpreter,
                        register_field(w, step.control, VKRC_RESULT_SHIFT), result);
+        vkrc_end_if(ir, stored);
+    }
     go_to(w, VKR_EMIT(ir, SpvOpIAdd, w->survey->uint_type, position, step.length));
     vkrc_end_if(ir, end);
 }
@@ -222,7 +241,9 @@ void vkrc_write_interpreter(const vkrc_survey *survey, const vkrc_interpreter *i
     w.position = vkr_local_variable(ir, &variables, survey->uint_type);
     w.control = vkr_local_variable(ir, &variables, survey->uint_type);
     w.last_result = vkr_local_variable(ir, &variables, register_type(survey, interpreter));
-    vkrc_store(ir, w.last_result, as_content(survey, interpreter, start));
+    w.operand = vkr_local_variable(ir, &variables, register_type(survey, interpreter));
+    const vkr_id passed = vkr_constant_u32(ir, VKRC_LAST_RESULT);
+    vkrc_store(ir, w.last_result, vkrc_load(ir, register_at(survey, interpreter, passed)));
     go_to(&w, start);
 
     const bool has_outer = interpreter->inner_count < interpreter->kind_count;
@@ -234,8 +255,7 @@ void vkrc_write_interpreter(const vkrc_survey *survey, const vkrc_interpreter *i
         write_turns(&w, interpreter->inner_count + 1, interpreter->kind_count);
         repeat_for_kinds_up_to(&w, &outer, interpreter->kind_count);
     }
-    const vkr_id last_result = vkrc_load(ir, w.last_result);
-    store_register(survey, interpreter, vkr_constant_u32(ir, VKRC_LAST_RESULT), last_result);
+    store_register(survey, interpreter, passed, vkrc_load(ir, w.last_result));
     vkrc_end_function(ir, 0);
     vkr_insert_variables(ir, &variables, variables_at);
 }

@@ -24,8 +24,8 @@ enum {
     VKRC_MOST_KINDS = (1 << VKRC_KIND_BITS) - 1,
     /* An operand's register below this stands for that constant of the step. */
     VKRC_MOST_CONSTANTS = 2,
-    /* This one stands for the result of the step before, which spares a store and a load. When the
-     * tape ends, it holds the last result; until then it takes those that nothing will read. */
+    /* This one stands for the result of the step before, which spares a store and a load. It holds
+     * the first input when a tape starts, and the last result when it ends. */
     VKRC_LAST_RESULT = VKRC_MOST_CONSTANTS,
     VKRC_FREE_REGISTERS = (1 << VKRC_REGISTER_BITS) - VKRC_LAST_RESULT - 1,
     /* About what an interpreter spends on a kind, besides the operation. */
