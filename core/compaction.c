@@ -53,6 +53,17 @@ static attempt run(const vkr_rewrite *plain, vkrc_tape_options options, const vk
     return work;
 }
 
+/* Keeps only the figures. */
+static attempt try_out(const vkr_rewrite *plain, vkrc_tape_options options,
+                       const vkr_stage *sweeping)
+{
+    const vkr_arena earlier = *plain->arena;
+    attempt work = run(plain, options, sweeping);
+    vkr_arena_rewind(plain->arena, &earlier);
+    work.rewrite.ir = (vkr_ir){0};
+    return work;
+}
+
 static uint64_t budget_of(const vkr_request *request)
 {
     if (request->params.compact == VKREFIT_COMPACT_ALWAYS)
@@ -89,12 +100,12 @@ static attempt best_trial(const vkr_rewrite *plain, const vkr_stage *sweeping)
     const uint64_t budget = budget_of(&quiet);
     const vkrefit_table_memory nowhere = {.place = pretend_to_place};
     const vkrc_tape_options own = {budget, .memory = &nowhere, .only_routines = caps_loops(&quiet)};
-    const attempt tapes = run(&start, own, sweeping);
+    const attempt tapes = try_out(&start, own, sweeping);
     if (tapes.rewrite.cost.total <= budget || caps_loops(&quiet))
         return tapes;
     const vkrc_tape_options shared = {budget, .shares_interpreter = true, .memory = &nowhere,
                                       .only_routines = true};
-    const attempt machines = run(&start, shared, sweeping);
+    const attempt machines = try_out(&start, shared, sweeping);
     return machines.rewrite.cost.total / 2 < tapes.rewrite.cost.total / 3 ? machines : tapes;
 }
 

@@ -180,22 +180,31 @@ static void carry_constants(vkr_rewrite *rewrite)
     }
 }
 
+typedef struct lowerings {
+    vkr_rewrite *inlined, plain;
+} lowerings;
+
 /* Compaction wants another lowering than inlining does, and only the first tells if it is needed.
  */
+static void compact(void *argument)
+{
+    lowerings *both = argument;
+    const uint32_t warning_count = both->plain.arena->warning_count;
+    both->plain.uses_few_kinds = true;
+    vkr_run_stage(&both->plain, &lowering);
+    vkr_run_stage(&both->plain, &cleaning_up);
+    both->plain.arena->warning_count = warning_count;
+    vkr_compact(both->inlined, &both->plain, &sweeping);
+}
+
 static void emulate(vkr_rewrite *rewrite)
 {
-    vkr_rewrite plain = *rewrite;
+    lowerings both = {rewrite, *rewrite};
     vkr_run_stage(rewrite, &lowering);
     vkr_run_stage(rewrite, &cleaning_up);
     rewrite->cost = vkr_report_cost(&rewrite->ir);
-    if (vkr_should_compact(rewrite)) {
-        const uint32_t warning_count = rewrite->arena->warning_count;
-        plain.uses_few_kinds = true;
-        vkr_run_stage(&plain, &lowering);
-        vkr_run_stage(&plain, &cleaning_up);
-        rewrite->arena->warning_count = warning_count;
-        vkr_compact(rewrite, &plain, &sweeping);
-    }
+    if (vkr_should_compact(rewrite) && !vkr_arena_try(rewrite->arena, compact, &both))
+        vkr_warn(rewrite->arena, "the shader is too large to compact");
     vkr_judge_cost(rewrite);
 }
 

@@ -88,19 +88,47 @@ void vkr_arena_prefetch(const vkr_arena *arena)
     }
 }
 
-void vkr_arena_release(vkr_arena *arena)
+static void release_chunks(const vkrefit_allocator allocator, vkr_chunk *chunk,
+                           const vkr_chunk *end)
 {
-    /* The arena may itself live in one of its chunks. */
-    const vkrefit_allocator allocator = arena->allocator;
-    vkr_chunk *chunk = arena->chunks;
-    arena->chunks = NULL;
-    arena->next = arena->end = NULL;
-    arena->footprint = 0;
-    for (vkr_chunk *next; chunk; chunk = next) {
+    for (vkr_chunk *next; chunk != end; chunk = next) {
         next = chunk->next;
         ASAN_UNPOISON_MEMORY_REGION(chunk->bytes, chunk->size);
         allocator.release(allocator.user, chunk);
     }
+}
+
+void vkr_arena_release(vkr_arena *arena)
+{
+    /* The arena may itself live in one of its chunks. */
+    vkr_chunk *chunks = arena->chunks;
+    arena->chunks = NULL;
+    arena->next = arena->end = NULL;
+    arena->footprint = 0;
+    release_chunks(arena->allocator, chunks, NULL);
+}
+
+void vkr_arena_rewind(vkr_arena *arena, const vkr_arena *earlier)
+{
+    release_chunks(arena->allocator, arena->chunks, earlier->chunks);
+    *arena = *earlier;
+}
+
+bool vkr_arena_try(vkr_arena *arena, void (*step)(void *), void *argument)
+{
+    const vkr_arena earlier = *arena;
+    jmp_buf exit;
+    arena->exit = &exit;
+    if (!setjmp(exit)) {
+        step(argument);
+        arena->exit = earlier.exit;
+        return true;
+    }
+    if (arena->error->status != VKREFIT_ERROR_LIMIT)
+        longjmp(*earlier.exit, 1);
+    vkr_arena_rewind(arena, &earlier);
+    *arena->error = (vkrefit_error){VKREFIT_OK, 0, ""};
+    return false;
 }
 
 vkrefit_status vkr_arena_run(vkr_arena *arena, void (*job)(vkr_arena *, void *), void *argument,

@@ -57,6 +57,12 @@ void vkr_arena_prefetch(const vkr_arena *arena);
 
 void vkr_arena_release(vkr_arena *arena);
 
+/* Takes back what was allocated and warned of since `earlier` was copied from the arena. */
+void vkr_arena_rewind(vkr_arena *arena, const vkr_arena *earlier);
+
+/* Runs a step that the job can do without. If it meets a limit, this rewinds and returns false. */
+bool vkr_arena_try(vkr_arena *arena, void (*step)(void *), void *argument);
+
 /* Leaves the job. Control characters in the message, which may quote a shader, become '?'. */
 _Noreturn void vkr_fail(vkr_arena *arena, vkrefit_status status, uint32_t word_offset,
                         const char *format, ...) VKR_PRINTF(4);

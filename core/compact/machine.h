@@ -20,7 +20,7 @@
 typedef struct vkrc_member {
     uint32_t site_count; /* the calls of it in the machine */
     vkr_id last_site;
-    bool is_member, is_opened;
+    bool is_searched, is_member, is_opened;
     uint32_t first_state;
     uint32_t frame; /* its first cell, which holds the state to return to if it has several */
 } vkrc_member;
@@ -48,7 +48,7 @@ typedef struct vkrc_residence {
 typedef struct vkrc_machine {
     const vkrc_survey *survey;
     const bool *is_portable;
-    bool *can_open; /* by function */
+    bool *can_open, *shares_nothing; /* by function */
     /* Some call's pointers may alias, so that copies of what they point to would not do. */
     bool has_odd_arguments;
     const vkrc_function *root;

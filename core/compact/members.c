@@ -65,6 +65,7 @@ vkrc_machine vkrc_prepare_machines(const vkrc_survey *survey)
     m.can_open = VKR_NEW(arena, bool, survey->costs.count);
     for (uint32_t i = 0; i < survey->costs.count; i++)
         m.can_open[i] = can_open(&m, &survey->functions[i]);
+    m.shares_nothing = VKR_NEW(arena, bool, survey->costs.count);
     m.members = VKR_NEW(arena, vkrc_member, survey->costs.count);
     m.residences = VKR_NEW(arena, vkrc_residence, survey->source->count);
     m.keeps_merge = VKR_NEW(arena, bool, survey->source->block_count);
@@ -104,6 +105,7 @@ static void count_sites(vkrc_machine *m, uint32_t root)
         m->members[i].is_member = (i == root || m->members[i].site_count) && can_be_member(m, i);
         if (!m->members[i].is_member || !m->can_open[i])
             continue;
+        m->members[i].is_searched = true;
         vkr_spend_words(s->ir, (s->functions[i].cost->end - s->functions[i].cost->first) / 8);
         VKRC_EACH_IN (id, s, &s->functions[i]) {
             if (!vkrc_is_worth_sharing(s, id))
@@ -119,7 +121,8 @@ bool vkrc_choose_members(vkrc_machine *machine, const vkrc_function *root)
 {
     const vkrc_survey *s = machine->survey;
     const uint32_t last = vkrc_index_of(s, root);
-    if (!machine->can_open[last] || root->cost->inlined < 2 * LEAST_SHARED_COST)
+    if (!machine->can_open[last] || machine->shares_nothing[last] ||
+        root->cost->inlined < 2 * LEAST_SHARED_COST)
         return false;
     machine->root = root;
     vkr_spend_words(s->ir, last / 8);
@@ -132,5 +135,8 @@ bool vkrc_choose_members(vkrc_machine *machine, const vkrc_function *root)
                 member->is_opened |= vkrc_calls_member(machine, id);
         member->is_member &= member->is_opened || member->site_count > 1;
     }
+    /* If the root has nothing to share, neither has any function that it could have opened. */
+    for (uint32_t i = 0; i < last && !machine->members[last].is_opened; i++)
+        machine->shares_nothing[i] |= machine->members[i].is_searched;
     return machine->members[last].is_opened;
 }
