@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <spirv.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -26,6 +27,23 @@ const char *base_name(const char *path)
     for (const char *separator; (separator = strpbrk(path, PATH_SEPARATORS));)
         path = separator + 1;
     return path;
+}
+
+char *folder_of(const char *path)
+{
+    return format_text("%.*s", (int)(base_name(path) - path - 1), path);
+}
+
+bool is_module_file(const char *path)
+{
+    struct stat found; /* a pipe or a terminal would wait to be read */
+    FILE *file = !stat(path, &found) && S_ISREG(found.st_mode) ? fopen(path, "rb") : NULL;
+    if (!file)
+        return false;
+    uint32_t word;
+    bool has_word = fread(&word, sizeof word, 1, file) == 1;
+    fclose(file);
+    return has_word && (word == SpvMagicNumber || __builtin_bswap32(word) == SpvMagicNumber);
 }
 
 /* NULL with errno on failure. */

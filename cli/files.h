@@ -13,6 +13,11 @@ typedef struct input {
 
 bool is_standard_stream(const char *path);
 const char *base_name(const char *path);
+/* What comes before the last separator, which `path` must have. The caller frees it. */
+char *folder_of(const char *path);
+
+/* Whether it is a regular file that starts as SPIR-V does, in either byte order. */
+bool is_module_file(const char *path);
 
 /* The caller frees the bytes. NULL sets errno, and is not reported. */
 char *read_file(const char *path, size_t *size);

@@ -37,14 +37,14 @@ static bool exists(const char *path)
     return is_folder(path) || access(path, F_OK) == 0;
 }
 
-static const char *name_of(const input_file *file)
+const char *inputs_name(const input_file *file)
 {
     return file->path + file->name_offset;
 }
 
 static int compare_names(const void *a, const void *b)
 {
-    return platform_compare_names(name_of(a), name_of(b));
+    return platform_compare_names(inputs_name(a), inputs_name(b));
 }
 
 /* ---- Folders ---- */
@@ -52,7 +52,7 @@ static int compare_names(const void *a, const void *b)
 /* The same order on every system. */
 static int compare_bytes(const void *a, const void *b)
 {
-    return strcmp(name_of(a), name_of(b));
+    return strcmp(inputs_name(a), inputs_name(b));
 }
 
 /* The real paths that a search does not enter: those that it is in, to which a link may lead back,
@@ -179,6 +179,7 @@ static bool add_list(input_list *list, const char *path, const char *out_dir)
     bool done = text && add_lines(list, (struct span){text, size}, out_dir, path);
     free(text);
     list->is_plain = false;
+    list->lists[list->list_count++] = format_text("%s", path);
     return done;
 }
 
@@ -186,7 +187,8 @@ static bool add_list(input_list *list, const char *path, const char *out_dir)
 
 bool inputs_gather(input_list *list, char *const *arguments, size_t count, const char *out_dir)
 {
-    *list = (input_list){.is_plain = true};
+    *list = (input_list){.lists = (char **)checked(calloc(count + 1, sizeof *list->lists)),
+                         .is_plain = true};
     bool done = true;
     for (size_t i = 0; i < count; i++) {
         /* A module's own name may start with the sign. */
@@ -202,6 +204,9 @@ void inputs_release(input_list *list)
     for (size_t i = 0; i < list->count; i++)
         free(list->files[i].path);
     free(list->files);
+    for (size_t i = 0; i < list->list_count; i++)
+        free(list->lists[i]);
+    free((void *)list->lists);
 }
 
 void inputs_check_names(const input_list *list, const char *command, const char *out_dir)
@@ -215,7 +220,7 @@ void inputs_check_names(const input_list *list, const char *command, const char 
     qsort(sorted, list->count, sizeof *sorted, compare_names);
     input_file first = {0}, second = {0};
     for (size_t i = 1; !first.path && i < list->count; i++) {
-        if (*name_of(&sorted[i]) && !compare_names(&sorted[i - 1], &sorted[i])) {
+        if (*inputs_name(&sorted[i]) && !compare_names(&sorted[i - 1], &sorted[i])) {
             first = sorted[i - 1];
             second = sorted[i];
         }
@@ -223,14 +228,99 @@ void inputs_check_names(const input_list *list, const char *command, const char 
     free(sorted);
     if (first.path)
         fail_usage(command, "%s and %s would both be written to %s/%s", first.path, second.path,
-                   out_dir, name_of(&second));
+                   out_dir, inputs_name(&second));
+}
+
+/* ---- Outputs ---- */
+
+/* A module or a list that is a file. */
+typedef struct source {
+    char *real_path;
+    const char *path;
+} source;
+
+static int compare_sources(const void *a, const void *b)
+{
+    return platform_compare_names(((const source *)a)->real_path, ((const source *)b)->real_path);
+}
+
+typedef struct source_list {
+    source *items; /* in the order of their real paths */
+    size_t count;
+} source_list;
+
+static source_list find_sources(const input_list *list)
+{
+    size_t total = list->count + list->list_count;
+    source_list found = {checked(calloc(total + 1, sizeof *found.items)), 0};
+    for (size_t i = 0; i < total; i++) {
+        const char *path = i < list->count ? list->files[i].path : list->lists[i - list->count];
+        char *real_path = is_standard_stream(path) ? NULL : platform_real_path(path);
+        if (real_path)
+            found.items[found.count++] = (source){real_path, path};
+    }
+    qsort(found.items, found.count, sizeof *found.items, compare_sources);
+    return found;
+}
+
+static void release_sources(source_list *sources)
+{
+    for (size_t i = 0; i < sources->count; i++)
+        free(sources->items[i].real_path);
+    free(sources->items);
+}
+
+/* The path of a source that `output` leads to, other than the very string `own`; or NULL. */
+static const char *source_at(const source_list *sources, const char *output, const char *own)
+{
+    const source key = {.real_path = platform_real_path(output)};
+    const source *found =
+        key.real_path ? bsearch(&key, sources->items, sources->count, sizeof key, compare_sources)
+                      : NULL;
+    free(key.real_path);
+    if (!found || found->path != own)
+        return found ? found->path : NULL;
+    /* Links can make one file two inputs, and the second would be read as the first's result. */
+    if (found > sources->items && !compare_sources(found - 1, found))
+        return found[-1].path;
+    bool is_last = found + 1 == sources->items + sources->count;
+    return !is_last && !compare_sources(found, found + 1) ? found[1].path : NULL;
+}
+
+bool inputs_include(const input_list *list, const char *path)
+{
+    source_list sources = find_sources(list);
+    bool is_input = source_at(&sources, path, NULL) != NULL;
+    release_sources(&sources);
+    return is_input;
+}
+
+static char *output_path(const input_file *file, const char *out_dir)
+{
+    return format_text("%s/%s", out_dir, inputs_name(file));
+}
+
+bool inputs_are_spared(const input_list *list, const char *out_dir)
+{
+    source_list sources = find_sources(list);
+    const char *lost = NULL;
+    for (size_t i = 0; !lost && i < list->count; i++) {
+        char *output = output_path(&list->files[i], out_dir);
+        lost = source_at(&sources, output, list->files[i].path);
+        if (lost)
+            report("the result of %s, %s, would overwrite the input %s: choose another --out-dir",
+                   list->files[i].path, output, lost);
+        free(output);
+    }
+    release_sources(&sources);
+    return !lost;
 }
 
 char *inputs_prepare_output(const input_file *file, const char *out_dir)
 {
-    char *path = format_text("%s/%s", out_dir, name_of(file));
-    char *folder = format_text("%.*s", (int)(base_name(path) - path - 1), path);
-    bool is_ready = name_of(file) == base_name(file->path) || make_directories(folder);
+    char *path = output_path(file, out_dir);
+    char *folder = folder_of(path);
+    bool is_ready = inputs_name(file) == base_name(file->path) || make_directories(folder);
     free(folder);
     if (is_ready)
         return path;

@@ -3,7 +3,6 @@
 #include "cli.h"
 #include "inputs.h"
 #include "page.h"
-#include "platform.h"
 #include "selection.h"
 #include "text.h"
 
@@ -117,26 +116,21 @@ static void reflect_file(job *work, const char *path)
     vkrefit_module_destroy(from.module);
 }
 
-/* -o with the name of an input would replace a module by its description. */
-static bool spares_inputs(const char *output, const input_list *inputs)
+/* In `-o *.spv` the first module is no input, but would be replaced by text all the same. */
+static bool may_overwrite(const char *output, const input_list *inputs)
 {
-    char *target = platform_real_path(output);
-    bool is_input = false;
-    for (size_t i = 0; target && !is_input && i < inputs->count; i++) {
-        char *source = platform_real_path(inputs->files[i].path);
-        is_input = source && !platform_compare_names(source, target);
-        free(source);
-    }
-    free(target);
-    if (is_input)
-        report("-o %s would overwrite an input", output);
-    return !is_input;
+    const char *lost = inputs_include(inputs, output) ? "an input"
+                       : is_module_file(output)       ? "a SPIR-V module"
+                                                      : NULL;
+    if (lost)
+        report("-o %s would overwrite %s", output, lost);
+    return !lost;
 }
 
 static bool reflect_all(job *work, const input_list *inputs)
 {
     work->is_batch = inputs->count > 1 || !inputs->is_plain;
-    if ((!is_standard_stream(work->output) && !spares_inputs(work->output, inputs)) ||
+    if ((!is_standard_stream(work->output) && !may_overwrite(work->output, inputs)) ||
         (work->is_batch && !selection_check_batch(&work->chosen, inputs)))
         return false;
     if (work->as_json && work->is_batch)

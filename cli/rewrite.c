@@ -301,7 +301,9 @@ static bool save_output(job *work, const input *from, const vkrefit_output *outp
     return true;
 }
 
-static bool rewrite_file(job *work, const char *in_path, const char *out_path)
+/* `relative_name` is NULL outside a batch. */
+static bool rewrite_file(job *work, const char *in_path, const char *relative_name,
+                         const char *out_path)
 {
     input from;
     if (!load_module(in_path, &from))
@@ -309,7 +311,9 @@ static bool rewrite_file(job *work, const char *in_path, const char *out_path)
     vkrefit_specialization *specialization = selection_specialize(&work->chosen, &from);
     vkrefit_rewrite_params params = work->params;
     params.specialization = specialization;
-    trace stages = {.folder = work->trace_dir, .input_name = from.name};
+    trace stages = {.folder = work->trace_dir,
+                    .input_name = from.name,
+                    .file_name = relative_name ? relative_name : base_name(from.name)};
     const vkrefit_observer observer = trace_observer(&stages);
     params.observer = work->trace_dir ? &observer : NULL;
     const vkrefit_table_memory memory = table_memory_at(&work->table);
@@ -329,13 +333,15 @@ static bool rewrite_file(job *work, const char *in_path, const char *out_path)
 static bool rewrite_batch(job *work, const char *command)
 {
     inputs_check_names(&work->inputs, command, work->out_dir);
-    if (!selection_check_batch(&work->chosen, &work->inputs) || !make_directories(work->out_dir))
+    if (!selection_check_batch(&work->chosen, &work->inputs) || !make_directories(work->out_dir) ||
+        !inputs_are_spared(&work->inputs, work->out_dir))
         return false;
     size_t failures = 0;
     for (size_t i = 0; i < work->inputs.count; i++) {
         show_progress(i, work->inputs.count);
-        char *path = inputs_prepare_output(&work->inputs.files[i], work->out_dir);
-        failures += !path || !rewrite_file(work, work->inputs.files[i].path, path);
+        const input_file *file = &work->inputs.files[i];
+        char *path = inputs_prepare_output(file, work->out_dir);
+        failures += !path || !rewrite_file(work, file->path, inputs_name(file), path);
         free(path);
     }
     clear_progress();
@@ -352,7 +358,7 @@ int command_rewrite(int argc, char **argv)
     read_options(&work, argc, argv);
     size_t count = (size_t)(argc - optind);
     check_usage(&work, argv[0], count);
-    bool done = work.output ? rewrite_file(&work, argv[optind], work.output)
+    bool done = work.output ? rewrite_file(&work, argv[optind], NULL, work.output)
                             : inputs_gather(&work.inputs, argv + optind, count, work.out_dir) &&
                                   rewrite_batch(&work, argv[0]);
     inputs_release(&work.inputs);

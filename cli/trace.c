@@ -15,10 +15,12 @@ static uint64_t read_clock(void *user)
 static void save_stage(void *user, const vkrefit_stage_report *stage)
 {
     trace *stages = user;
-    char *path = format_text("%s/%s.%u-%s.spv", stages->folder, base_name(stages->input_name),
+    char *path = format_text("%s/%s.%u-%s.spv", stages->folder, stages->file_name,
                              ++stages->stage_count, stage->name);
-    stages->has_failed = stages->has_failed || !make_directories(stages->folder) ||
+    char *folder = folder_of(path);
+    stages->has_failed = stages->has_failed || !make_directories(folder) ||
                          !save_file(path, stage->code, stage->code_size);
+    free(folder);
     free(path);
     report_detail("%s: %s: %.3f ms, %zu bytes", stages->input_name, stage->name,
                   1e3 * (double)stage->duration / CLOCKS_PER_SEC, stage->code_size);

@@ -6,6 +6,7 @@
 
 typedef struct trace {
     const char *folder, *input_name;
+    const char *file_name; /* how each stage's path under `folder` starts */
     unsigned stage_count;
     bool has_failed; /* to save a file, which has been reported */
 } trace;

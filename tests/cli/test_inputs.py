@@ -52,6 +52,26 @@ class Folders(InputCase):
                                                status=status)[1])
             self.assertFalse((self.folder / "out").exists())
 
+    def test_no_result_replaces_another_input(self):
+        modules = {"a/a/x.spv": OTHER, "a/x.spv": CODE}
+        for name, code in modules.items():
+            self.file(name, code)
+        for out_dir in [".", "a/..", "new/..", self.folder]:
+            self.assertIn("would overwrite the input a/x.spv",
+                          self.run_here("rewrite", "--out-dir", out_dir, "a", status=1)[1])
+            self.assertEqual({name: (self.folder / name).read_bytes() for name in modules}, modules)
+            self.assertFalse((self.folder / "x.spv").exists())
+
+    def test_traces_keep_the_shape_too(self):
+        self.run_here("rewrite", "--trace=all", "--out-dir=out", "in")
+        for number, name in enumerate(self.shaders):
+            self.run_here("rewrite", f"--trace=one{number}", "-o", self.out, f"in/{name}")
+            alone = list((self.folder / f"one{number}").iterdir())
+            self.assertTrue(alone)
+            for stage in alone:
+                self.assertEqual((self.folder / "all" / name).with_name(stage.name).read_bytes(),
+                                 stage.read_bytes())
+
 
 class Links(InputCase):
     def test_links_are_followed_but_not_in_circles(self):
@@ -59,6 +79,17 @@ class Links(InputCase):
         os.symlink("deep/er", self.folder / "in/linked")
         self.run_here("rewrite", "--out-dir", "out", "in")
         self.check_results("out", {**self.shaders, "linked/a.spv": OTHER})
+
+    def test_no_result_goes_through_a_link_to_another_input(self):
+        self.file("list", b"in")
+        (self.folder / "out").mkdir()
+        for target in ["in/deep/er/a.spv", "list"]:
+            before = (self.folder / target).read_bytes()
+            os.symlink(f"../{target}", self.folder / "out/a.spv")
+            self.assertIn(f"would overwrite the input {target}",
+                          self.run_here("rewrite", "--out-dir=out", "@list", status=1)[1])
+            self.assertEqual((self.folder / target).read_bytes(), before)
+            os.remove(self.folder / "out/a.spv")
 
 
 class Lists(InputCase):
@@ -110,6 +141,23 @@ class Reflect(InputCase):
         self.assertIn("overwrite an input",
                       self.run_here("reflect", "-o", "in/a.spv", "in", status=1)[1])
         self.assertEqual((self.folder / "in/a.spv").read_bytes(), CODE)
+
+    def test_text_replaces_no_module_and_no_list(self):
+        swapped = b"".join(CODE[at:at + 4][::-1] for at in range(0, len(CODE), 4))
+        for data, source, words in [(CODE, "in", "a SPIR-V module"),
+                                    (swapped, "in", "a SPIR-V module"),
+                                    (b"in/a.spv", "@./old", "an input")]:
+            old = self.file("old", data)
+            self.assertIn(f"would overwrite {words}",
+                          self.run_here("reflect", "-o", "old", source, status=1)[1])
+            self.assertEqual(old.read_bytes(), data)
+
+    def test_text_replaces_other_files_and_goes_down_a_pipe(self):
+        text = self.run_here("reflect", "-o", "/dev/stdout", "in")[0]
+        for data in [b"", CODE[:3], b"an earlier description"]:
+            old = self.file("old", data)
+            self.run_here("reflect", "-o", "old", "in")
+            self.assertEqual(old.read_bytes(), text)
 
     def test_a_constant_applies_to_the_modules_that_have_it(self):
         _, second = self.json("--spec=SHADOWS=false", "in/deep/er", "in/a.spv")
