@@ -145,7 +145,9 @@ static void free_library(struct device *device, struct library *library)
 VkResult library_remember(struct device *device, VkPipeline handle,
                           const struct vertex_parts *parts, twin_maker *make_twin, void *user)
 {
-    if (parts->has_input ? !parts->is_dynamic && !parts->doubles.count : !parts->floats.locations)
+    /* An input without doubles counts too: a library that links it must get no twins. */
+    if (!(device->plan.emulated & VKREFIT_FEATURE_FLOAT64) ||
+        (!parts->has_input && !parts->floats.locations))
         return VK_SUCCESS;
     size_t size = parts->doubles.count * sizeof *parts->doubles.items;
     struct library *library = heap_allocate(&device->heap, sizeof *library + size);

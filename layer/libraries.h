@@ -11,7 +11,7 @@
 
 /* What a graphics pipeline has, by itself or from its libraries. */
 struct vertex_parts {
-    bool has_input; /* may be false for one without doubles */
+    bool has_input;
     bool is_dynamic;
     struct double_attributes doubles;
     struct float_inputs floats; /* of a shader that has not met its input */

@@ -212,6 +212,21 @@ static void libraries_convert_however_they_are_joined(void **state)
     close_expecting(NULL);
 }
 
+/* A twin would read integers from those floats, to which validation objects. */
+static void a_library_that_links_an_input_of_floats_gets_no_twin(void **state)
+{
+    (void)state;
+    open_with(LIBRARIES, "VK_EXT_graphics_pipeline_library", "", FLOATS ".spv");
+    library(INPUT);
+    describe_vertex(false);
+    VkPipeline input = library(INPUT), rest = library(FRAGMENTS);
+    VkPipeline own = create(SHADER, true, 1, &input);
+    VkPipeline nested = create(0, true, 2, (VkPipeline[]){input, library(SHADER)});
+    expect_the_twins_floats(create(0, false, 2, (VkPipeline[]){own, rest}));
+    expect_the_twins_floats(create(0, false, 2, (VkPipeline[]){nested, rest}));
+    close_expecting(NULL);
+}
+
 #define POSITION_WARNING                                                         \
     "that reads floats at location 0 gets wrong values if it is drawn with the " \
     "VK_FORMAT_R64G64B64_SFLOAT there, since "
@@ -285,6 +300,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_whole_pipeline_converts),
         cmocka_unit_test(libraries_convert_however_they_are_joined),
+        cmocka_unit_test(a_library_that_links_an_input_of_floats_gets_no_twin),
         cmocka_unit_test(a_shader_library_that_came_first_gets_a_warning),
         cmocka_unit_test(dynamic_vertex_input_gets_one_warning),
 #ifdef VK_EXT_shader_object
