@@ -191,6 +191,18 @@ static bool edit_features(struct scratch *scratch, const void **chain, uint32_t 
     return true;
 }
 
+/* The query does not offer it, but whoever takes it for granted may enable it too. */
+static bool clear_float_addition(struct scratch *scratch, const void **chain)
+{
+    const float_features *asked = chain_find(*chain, FLOATS);
+    if (!asked || !asked->shaderBufferFloat32AtomicAdd)
+        return true;
+    float_features *copy = chain_edit(scratch, chain, FLOATS);
+    if (copy)
+        copy->shaderBufferFloat32AtomicAdd = VK_FALSE;
+    return copy != NULL;
+}
+
 static bool remove_name(struct scratch *scratch, VkDeviceCreateInfo *info, const char *name)
 {
     if (!is_among(name, info->enabledExtensionCount, info->ppEnabledExtensionNames))
@@ -253,7 +265,8 @@ VkResult atomics_translate_request(struct device *device, VkPhysicalDevice physi
     const uint32_t asked = kinds_in(info->pNext) & plan->emulated_atomics;
     const uint32_t built_on = atomics_built_on(plan);
     device->has_protected_memory = asks_for_protection(info->pNext);
-    if (!edit_features(scratch, &info->pNext, asked | built_on))
+    if (!edit_features(scratch, &info->pNext, asked | built_on) ||
+        (plan->adds_floats && !clear_float_addition(scratch, &info->pNext)))
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     set_features((void *)info->pNext, asked, VK_FALSE);
     for (const struct extension *e = extensions; e < END_OF(extensions); e++) {

@@ -46,11 +46,12 @@ static void close_instance(test_device *app)
     vkDestroyInstance(app->instance, NULL);
 }
 
-/* Asks for doubles only, so the layer has to enable what it builds them on. */
+/* Asks for no integers, so the layer has to enable what it builds doubles on. */
 static VkResult open_device(test_device *app, VkBool32 wants_sparse_floats)
 {
     const VkPhysicalDeviceShaderAtomicFloatFeaturesEXT floats = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT,
+        .shaderBufferFloat32AtomicAdd = VK_TRUE,
         .shaderBufferFloat64AtomicAdd = VK_TRUE,
         .sparseImageFloat32Atomics = wants_sparse_floats};
     const VkDeviceCreateInfo info = {
@@ -66,8 +67,36 @@ static VkResult open_device(test_device *app, VkBool32 wants_sparse_floats)
         .pEnabledFeatures = &(VkPhysicalDeviceFeatures){.shaderFloat64 = VK_TRUE},
     };
     VkResult result = vkCreateDevice(app->physical, &info, NULL, &app->device);
-    assert_true(floats.shaderBufferFloat64AtomicAdd);
+    assert_true(floats.shaderBufferFloat32AtomicAdd && floats.shaderBufferFloat64AtomicAdd);
     return result;
+}
+
+/* Not by test_compute_create, whose buffers need the addresses of Vulkan 1.2. */
+static void create_pipeline(test_device *app)
+{
+    const VkDescriptorSetLayoutBinding buffer = {0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1,
+                                                 VK_SHADER_STAGE_COMPUTE_BIT, NULL};
+    const VkDescriptorSetLayoutCreateInfo set_info = {
+        VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .bindingCount = 1,
+        .pBindings = &buffer};
+    VkDescriptorSetLayout set;
+    TEST_VK(vkCreateDescriptorSetLayout(app->device, &set_info, NULL, &set));
+    const VkPipelineLayoutCreateInfo layout = {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                               .setLayoutCount = 1, .pSetLayouts = &set};
+    VkComputePipelineCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+        .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                  .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                  .module = test_module_create(app, code),
+                  .pName = "main"},
+    };
+    TEST_VK(vkCreatePipelineLayout(app->device, &layout, NULL, &info.layout));
+    VkPipeline pipeline;
+    TEST_VK(vkCreateComputePipelines(app->device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline));
+    vkDestroyPipeline(app->device, pipeline, NULL);
+    vkDestroyShaderModule(app->device, info.stage.module, NULL);
+    vkDestroyPipelineLayout(app->device, info.layout, NULL);
+    vkDestroyDescriptorSetLayout(app->device, set, NULL);
 }
 
 static void each_version_gets_a_valid_device_and_pipeline(void **state)
@@ -77,7 +106,7 @@ static void each_version_gets_a_valid_device_and_pipeline(void **state)
         test_device app = {0};
         open_instance(&app, VK_MAKE_API_VERSION(0, 1, minor, 0));
         TEST_VK(open_device(&app, VK_FALSE));
-        (void)test_compute_cost(&app, &(test_compute_params){.code = code});
+        create_pipeline(&app);
         vkDestroyDevice(app.device, NULL);
         close_instance(&app);
     }
