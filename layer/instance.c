@@ -78,9 +78,8 @@ static VkResult create_with(struct instance *instance, VkInstanceCreateInfo info
 /* A driver may have addresses only as part of Vulkan 1.2, as SwiftShader does. */
 static bool wants_later_version(const struct instance *instance)
 {
-    const struct settings *settings = &instance->settings;
     return !instance->disabled && instance->api_version < VK_API_VERSION_1_2 &&
-           (settings->fp64 != EMULATE_OFF || settings->int64 != EMULATE_OFF);
+           plans_may_use_addresses(&instance->settings);
 }
 
 /* No command tells a layer which versions and extensions there are, so it tries with less and less.
@@ -138,6 +137,7 @@ VKAPI_ATTR VkResult VKAPI_CALL hook_CreateInstance(const VkInstanceCreateInfo *i
         .disabled = is_disabled(),
         .has_debug_utils = enables(info, VK_EXT_DEBUG_UTILS_EXTENSION_NAME),
         .api_version = version_of(info),
+        .application_version = version_of(info),
         .creation_chain = info->pNext,
         .messengers_lock = PLATFORM_LOCK_INIT,
     };

@@ -27,6 +27,7 @@ struct instance {
     bool has_debug_utils;
     bool has_chained_queries, has_device_groups; /* by the extensions of Vulkan 1.0 */
     uint32_t api_version;                        /* that the driver was asked for, or 0 */
+    uint32_t application_version;                /* that the application asked for, or 0 */
     struct settings settings;
     FILE *log_file;              /* NULL: the platform's own log */
     atomic_uint hidden_reported; /* a bit for each withheld extension that the log has named */
@@ -128,6 +129,9 @@ bool instance_configure(struct instance *instance, const VkInstanceCreateInfo *i
 /* ---- plan.c ---- */
 
 struct plan plan_for(const struct instance *instance, VkPhysicalDevice physical);
+
+/* Whether some device's plan could have a use for buffer device addresses. */
+bool plans_may_use_addresses(const struct settings *settings);
 
 /* ---- features.c ---- */
 

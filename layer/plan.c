@@ -63,6 +63,21 @@ static void set_salts(struct plan *plan, const struct settings *settings)
     plan->salt = salt;
 }
 
+static bool audits_emulated_doubles(const struct settings *settings)
+{
+    return settings->audit &&
+           (settings->precision != PRECISION_EXACT || settings->shader_precision.count);
+}
+
+bool plans_may_use_addresses(const struct settings *settings)
+{
+    bool may_emulate = settings->fp64 != EMULATE_OFF || settings->int64 != EMULATE_OFF;
+    return (may_emulate && settings->compact != COMPACT_NEVER) ||
+           (may_emulate && settings->atomics64 == ATOMICS_AUTO) ||
+           settings->atomics64 == ATOMICS_ON ||
+           (settings->fp64 != EMULATE_OFF && audits_emulated_doubles(settings));
+}
+
 struct plan plan_for(const struct instance *instance, VkPhysicalDevice physical)
 {
     struct plan plan = {.target = vkrefit_target_for(NULL)};
@@ -80,8 +95,7 @@ struct plan plan_for(const struct instance *instance, VkPhysicalDevice physical)
                   settings->strip || settings->dump_dir[0];
     if (plan.active)
         plan.barred |= VKREFIT_FEATURE_DOUBLE_FUNCTIONS;
-    plan.audits = settings->audit && (plan.emulated & VKREFIT_FEATURE_FLOAT64) &&
-                  (settings->precision != PRECISION_EXACT || settings->shader_precision.count);
+    plan.audits = (plan.emulated & VKREFIT_FEATURE_FLOAT64) && audits_emulated_doubles(settings);
     learn_driver(&plan, instance, physical);
     plan.active |= plan.emulated_atomics != 0;
     set_salts(&plan, settings);

@@ -23,4 +23,10 @@ extern const struct withheld_extension {
     uint32_t when;
 } registry_withheld_extensions[];
 
+/* The device commands that became core after Vulkan 1.0. A null name ends them. */
+extern const struct core_command {
+    const char *name;
+    uint32_t version;
+} registry_later_commands[];
+
 #endif

@@ -67,6 +67,9 @@ class Registry:
         self.commands = {name: c for c in commands
                          if (name := c.findtext("proto/name", "")) in declared}
         self.aliases = [(c.attrib["alias"], c.attrib["name"]) for c in commands if c.get("alias")]
+        self.core_versions = {c.attrib["name"]: f.attrib["number"]
+                              for f in reversed(root.findall("feature")) if for_vulkan(f)
+                              for c in f.findall("require/command")}
 
     def members(self, struct: str) -> list[tuple[str, str]]:
         return [(m.findtext("type", ""), m.findtext("name", ""))
@@ -81,6 +84,10 @@ class Registry:
     def structs_of(self, extension: str) -> set[str]:
         types = self.extensions[extension].findall("require/type")
         return {t.attrib["name"] for t in types} & self.structs.keys()
+
+    def is_device_command(self, name: str) -> bool:
+        first = self.commands[name].findtext("param/type")
+        return first in ("VkDevice", "VkQueue", "VkCommandBuffer")
 
     def is_uncovered_carrier(self, struct: str) -> bool:
         holders = {"VkShaderModule", "VkShaderModuleCreateInfo", "VkPipelineShaderStageCreateInfo"}
@@ -111,6 +118,13 @@ def withheld_features(registry: Registry) -> Iterator[str]:
                        f"offsetof({struct}, {name}), {when}}},")
 
 
+def later_commands(registry: Registry) -> Iterator[str]:
+    for name in filter(registry.is_device_command, registry.commands):
+        version = registry.core_versions.get(name, "1.0")
+        if version != "1.0":
+            yield f'    {{"{name}", VK_API_VERSION_{version.replace(".", "_")}}},'
+
+
 def tables(registry: Registry) -> Iterator[str]:
     yield '#include "registry.h"\n#include <vkrefit.h>\n'
     yield "size_t registry_structure_size(VkStructureType type)\n{\n    switch (type) {"
@@ -122,6 +136,8 @@ def tables(registry: Registry) -> Iterator[str]:
     yield "    {0},\n};\n\nconst struct withheld_extension registry_withheld_extensions[] = {"
     yield from (f'    {{"{name}", {EITHER}}},' for name in sorted(registry.hidden_extensions()))
     yield from (f'    {{"{name}", {INT64}}},' for name in sorted(INT64_EXTENSIONS))
+    yield "    {0},\n};\n\nconst struct core_command registry_later_commands[] = {"
+    yield from later_commands(registry)
     yield "    {0},\n};"
 
 

@@ -63,6 +63,7 @@ typedef struct recorder {
     VkInstance instance;
     VkPhysicalDevice physical;
     VkDevice device;
+    uint32_t instance_version; /* that arrived */
     bool has_chained_queries;
     VkPhysicalDeviceFeatures enabled;
     bool enabled_addresses;

@@ -39,6 +39,7 @@ static VkResult CreateInstance(const VkInstanceCreateInfo *info, const void *all
                                VkInstance *instance)
 {
     recorder *r = recorder_being_opened;
+    r->instance_version = info->pApplicationInfo->apiVersion;
     r->has_chained_queries = false;
     for (uint32_t i = 0; i < info->enabledExtensionCount; i++)
         r->has_chained_queries |= !strcmp(info->ppEnabledExtensionNames[i],

@@ -119,6 +119,63 @@ static void addresses_are_enabled_for_the_layers_own_memory(void **state)
     }
 }
 
+static void the_version_is_raised_only_if_a_setting_can_use_addresses(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *settings;
+        bool is_raised;
+    } cases[] = {
+        {"", true},
+        {"disable=1", false},
+        {"fp64=off int64=off", false},
+        {"fp64=off int64=off atomics64=on", true},
+        {"fp64=off atomics64=off", true},
+        {"compact=never", true},
+        {"compact=never atomics64=off", false},
+        {"compact=never atomics64=off audit=true" QUIET, false},
+        {"compact=never atomics64=off audit=true precision=fast", true},
+        {"compact=never atomics64=off audit=true precision=fast fp64=off" QUIET, false},
+    };
+    for (size_t i = 0; i < TEST_COUNT(cases); i++) {
+        recorder_open(&r, &(struct recorder_params){.settings = cases[i].settings,
+                                                    .api_versions = {VK_API_VERSION_1_1}});
+        assert_int_equal(r.instance_version,
+                         cases[i].is_raised ? VK_API_VERSION_1_2 : VK_API_VERSION_1_1);
+        recorder_close(&r);
+    }
+}
+
+/* The recorder has every command, whatever the version. */
+static void a_raised_version_brings_the_application_no_commands(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *name;
+        uint32_t minor;
+    } commands[] = {{"vkCmdDraw", 0},         {"vkCmdDrawIndirectCountKHR", 0},
+                    {"vkTrimCommandPool", 1}, {"vkCmdDrawIndirectCount", 2},
+                    {"vkResetQueryPool", 2},  {"vkGetBufferDeviceAddress", 2},
+                    {"vkQueueSubmit2", 3}};
+    static const struct {
+        uint32_t application, last_minor;
+        const char *settings;
+    } cases[] = {{0, 0, ""},
+                 {VK_API_VERSION_1_0, 0, ""},
+                 {VK_MAKE_API_VERSION(0, 1, 1, 70), 1, ""},
+                 {VK_API_VERSION_1_2, 3, ""},
+                 {VK_API_VERSION_1_0, 3, "fp64=off int64=off"}};
+    for (size_t i = 0; i < TEST_COUNT(cases); i++) {
+        recorder_open(&r, &(struct recorder_params){
+                              .settings = cases[i].settings,
+                              .api_versions = {cases[i].application, VK_API_VERSION_1_3}});
+        for (size_t k = 0; k < TEST_COUNT(commands); k++)
+            assert_int_equal(r.get_device_proc(r.device, commands[k].name) != NULL,
+                             commands[k].minor <= cases[i].last_minor);
+        recorder_close(&r);
+    }
+}
+
 static void unknown_structures_arrive_from_either_side(void **state)
 {
     (void)state;
@@ -250,9 +307,11 @@ static void only_what_is_needed_is_intercepted(void **state)
                  {"fp64=off optimize=false", false, false},
                  {"fp64=force disable=1", false, false}};
     for (size_t i = 0; i < TEST_COUNT(cases); i++) {
-        recorder_open(&r, &(struct recorder_params){.settings = cases[i].settings,
-                                                    .native = true,
-                                                    .lacks = "vkCreateRayTracingPipelinesKHR"});
+        recorder_open(
+            &r, &(struct recorder_params){.settings = cases[i].settings,
+                                          .native = true,
+                                          .api_versions = {VK_API_VERSION_1_3, VK_API_VERSION_1_3},
+                                          .lacks = "vkCreateRayTracingPipelinesKHR"});
         for (size_t k = 0; k < TEST_COUNT(never); k++)
             assert_false(intercepts(never[k]));
         assert_int_equal(intercepts("vkCreateComputePipelines"), cases[i].pipelines);
@@ -406,6 +465,8 @@ int main(void)
         cmocka_unit_test(core_features_are_translated),
         cmocka_unit_test(the_khr_extension_for_addresses_needs_a_device_that_has_it),
         cmocka_unit_test(addresses_are_enabled_for_the_layers_own_memory),
+        cmocka_unit_test(the_version_is_raised_only_if_a_setting_can_use_addresses),
+        cmocka_unit_test(a_raised_version_brings_the_application_no_commands),
         cmocka_unit_test(unknown_structures_arrive_from_either_side),
         cmocka_unit_test(uncovered_extensions_are_hidden_while_emulating),
         cmocka_unit_test(withheld_features_are_refused),
