@@ -37,7 +37,8 @@ Ordered ordered(uvec2 a, uvec2 b, bool swapped)
 Ordered orderBySize(uvec2 a, uvec2 b)
 {
     uvec2 deciding = a.y == b.y ? uvec2(a.x, b.x) : uvec2(a.y, b.y);
-    return ordered(a, b, NARROW_WORDS ? deciding.x < deciding.y : a.y < b.y + uint(a.x < b.x));
+    bool swapped = NARROW_WORDS ? deciding.x < deciding.y : isLess(a, b);
+    return ordered(a, b, WIDE_PRODUCTS ? a.y < b.y + uint(a.x < b.x) : swapped);
 }
 
 // Known sooner, as it leaves out the low words.

@@ -36,13 +36,19 @@ Product narrowProduct(uvec4 x, uvec4 y)
 
 Rounded product(Parts a, Parts b, uvec4 digitsOfA, uvec4 digitsOfB)
 {
-    uvec4 wide = multiplyFull(a.significand, b.significand);
+    uvec4 wide = WIDE_PRODUCTS ? multiplyFull(a.significand, b.significand)
+                               : multiplyAbreast(a.significand, b.significand);
     Product p = Product(wide.zw, wide.x | wide.y);
     if (NARROW_WORDS)
         p = narrowProduct(digitsOfA, digitsOfB);
     int excess = WIDE_PRODUCTS ? (p.high.y < TOP_BIT ? 9 : 10) : int(p.high.y >> 31) + 9;
     int exponent = a.exponent + b.exponent + (BIAS - 9 - 2 * PARTS_BIAS);
-    return roundedInClass(p.high, excess, p.sticky, exponent, a.sign ^ b.sign);
+    Rounded result = roundedInClass(p.high, excess, p.sticky, exponent, a.sign ^ b.sign);
+    // With only two places to round at, it is sooner done at both.
+    if (TINY_IS_LOST && NARROW_WORDS)
+        result.significand = p.high.y < TOP_BIT ? rounded(p.high, 9, p.sticky, 0, 0).significand
+                                                : rounded(p.high, 10, p.sticky, 0, 0).significand;
+    return result;
 }
 
 Rounded product(Parts a, Parts b)

@@ -9,37 +9,47 @@ struct Total {
     bool isZero;
 };
 
-// Beside a moderate term, it does not matter which tiny number a zero or a subnormal is taken for.
-// A sum that is subnormal is exact, so with `stopsAtSubnormal` the shift just ends early.
-Total totalOf(Ordered by, uint signs, bool stopsAtSubnormal)
+// Before the shift. Beside a moderate term, it does not matter which tiny number a zero or a
+// subnormal is taken for.
+Total alignedTotal(Ordered by, uint signs)
 {
-    Open small = Open(by.small, 0);
     uvec2 fields = uvec2(fieldOf(by.large), fieldOf(by.small));
     uvec2 scales = MODERATE_TERM ? fields : max(fields, uvec2(1));
-    uint scale = scales.x, distance = scale - scales.y;
-    uvec2 raised = (MODERATE_TERM ? normalParts(small) : plainParts(small)).significand;
-    uvec2 aligned = stickily(shiftPast(raised, min(distance, 63), distance > 31));
-    uvec2 large = shiftLeft(MODERATE_TERM ? normalSignificand(by.large) : significandOfSize(by.large), 10);
+    uint distance = scales.x - scales.y;
+    Parts small = MODERATE_TERM ? normalParts(Open(by.small, 0)) : plainParts(Open(by.small, 0));
+    uvec2 aligned = stickily(shiftPast(small.significand, min(distance, 63), distance > 31));
+
+    uvec2 large = MODERATE_TERM ? normalSignificand(by.large) : significandOfSize(by.large);
+    large = shiftLeft(large, 10);
+    // One multiply-add takes off what is left of the exponent, but for the hidden bit.
     if (WIDE_PRODUCTS && !MODERATE_TERM)
-        large.y = shiftLeft(by.large, 10).y + (1 << 30) + scale * (3u << 30);
+        large.y = shiftLeft(by.large, 10).y + (1 << 30) + scales.x * (3u << 30);
+
     // x - y is x + 1 + ~y, and x has room for the 1.
     uint opposite = NO_SIGNS ? 0 : signMask(signs);
-    uvec2 value = add(large - uvec2(opposite, 0), aligned ^ opposite);
+    return Total(add(large - uvec2(opposite, 0), aligned ^ opposite), 0, scales.x, opposite, false);
+}
 
+// A sum that is subnormal is exact, so with `stopsAtSubnormal` the shift just ends early. So it does
+// for 0, in which the search finds a huge count.
+Total normalized(Total total, bool stopsAtSubnormal)
+{
+    uvec2 value = total.value;
     uint leading = value.y == 0 ? value.x : value.y;
     uint shift = NARROW_WORDS ? min(leadingZeros(value.y), leadingZeros(value.x) | 32)
                               : uint(findMSB(leading)) ^ (value.y == 0 ? 63 : 31);
-    if (stopsAtSubnormal)
-        shift = min(shift, scale);
-    uvec2 shifted = WIDE_PRODUCTS ? shiftWithinWord(shift < 32 ? value : uvec2(0, value.x), shift)
-                                  : shiftWithinWord(value, shift);
-    if (!WIDE_PRODUCTS && shift > 31)
-        shifted = uvec2(0, shifted.x);
+    total.shift = stopsAtSubnormal ? min(shift, total.scale) : shift;
+    total.isZero = leading == 0;
 
-    Total total = Total(shifted, shift, scale, opposite, leading == 0);
+    bool isFar = total.shift > 31;
+    uvec2 near = shiftWithinWord(value, total.shift);
+    total.value = WIDE_PRODUCTS ? shiftWithinWord(isFar ? uvec2(0, value.x) : value, total.shift)
+                                : isFar ? uvec2(0, near.x) : near;
+
+    // Nothing cancels, so only a subnormal has further to go.
     if (NO_SIGNS && (stopsAtSubnormal || MODERATE_TERM)) {
         bool carried = value.y >= TOP_BIT;
-        total = Total(carried ? value : shiftLeft(value, 1), uint(!carried), scale, 0, false);
+        total = Total(carried ? value : shiftLeft(value, 1), uint(!carried), total.scale, 0, false);
     }
     return total;
 }
@@ -52,13 +62,14 @@ uint roundingStep(uvec2 value)
 
 uint signOfSum(Open a, Open b, Ordered by, Total total)
 {
-    return total.isZero ? a.sign & b.sign : by.swapped ? b.sign : a.sign;
+    uint ifZero = MODERATE_TERM ? 0 : a.sign & b.sign;
+    return NO_SIGNS ? 0 : total.isZero ? ifZero : by.swapped ? b.sign : a.sign;
 }
 
 Open sum(Open a, Open b)
 {
     Ordered by = orderBySize(a.size, b.size);
-    Total total = totalOf(by, a.sign ^ b.sign, true);
+    Total total = normalized(alignedTotal(by, a.sign ^ b.sign), true);
     uint below = total.scale - total.shift;
     uvec2 size = increment(pack(shiftRight(total.value, 11), below), roundingStep(total.value));
     // A carry from rounding makes an infinity by itself.
@@ -67,20 +78,20 @@ Open sum(Open a, Open b)
     bool clash = !MODERATE_TERM && (by.small.y & total.opposite) >= INFINITE;
     if (!FINITE && by.large.y >= INFINITE)
         size = uvec2(by.large.x, clash ? QUIET_NAN : by.large.y);
-    return Open(size, NO_SIGNS ? 0 : signOfSum(a, b, by, total));
+    return Open(size, signOfSum(a, b, by, total));
 }
 
 Parts partsOfSum(Open a, Open b)
 {
     Ordered by = orderBySize(a.size, b.size);
-    Total total = totalOf(by, a.sign ^ b.sign, false);
-    // A carry from rounding leaves 0.
-    uvec2 value = add(total.value, (total.value.x >> 11 & 1) + 1023);
+    Total total = normalized(alignedTotal(by, a.sign ^ b.sign), false);
+    // A low word that carries is odd, so a tie does too. A carry out of the high word leaves 0.
+    uvec2 value = total.value + uvec2((total.value.x >> 11 & 1) + 1023, total.value.x >= ~1023u);
     int exponent = int(total.scale - total.shift - (value.y >> 31)) + (PARTS_BIAS - BIAS + 2);
     if (!FINITE && !MODERATE_TERM && exponent >= int(HIGHEST_FIELD) + PARTS_BIAS - BIAS)
         exponent = OF_INFINITY;
-    Parts result = Parts(uvec2(value.x & ~2047u, value.y | TOP_BIT), total.isZero ? OF_ZERO : exponent,
-                         NO_SIGNS ? 0 : signOfSum(a, b, by, total));
+    Parts result = Parts(uvec2(value.x & ~2047u, value.y | TOP_BIT),
+                         total.isZero ? OF_ZERO : exponent, signOfSum(a, b, by, total));
     // Two infinities that clash leave zero, and so count as having a low word.
     return classified(result, uvec2(!MODERATE_TERM && total.isZero ? 1 : by.large.x, by.large.y));
 }

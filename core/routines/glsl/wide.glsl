@@ -7,8 +7,7 @@ const uint TOP_BIT = 0x80000000u;
 uvec2 add(uvec2 a, uvec2 b)
 {
     uint carry;
-    uint low = uaddCarry(a.x, b.x, carry);
-    uint high = a.y + b.y;
+    uint low = uaddCarry(a.x, b.x, carry), high = a.y + b.y;
     return uvec2(low, NARROW_WORDS ? (low < b.x ? high + 1 : high) : high + carry);
 }
 
@@ -17,10 +16,11 @@ uvec2 add(uvec2 a, uint b)
     return add(a, uvec2(b, 0));
 }
 
-// The same for a `bit` that is 0 or 1, without a comparison.
+// The same for a `bit` that is 0 or 1. Whether it would carry is known before the bit is.
 uvec2 increment(uvec2 a, uint bit)
 {
-    return NARROW_WORDS ? uvec2(a.x + bit, a.y + (a.x + bit == 0 ? bit : 0)) : add(a, bit);
+    uint carry = (NARROW_WORDS ? a.x + bit == 0 : a.x == ~0u) ? bit : 0;
+    return WIDE_PRODUCTS ? add(a, bit) : uvec2(a.x + bit, a.y + carry);
 }
 
 uvec2 subtract(uvec2 a, uvec2 b)
@@ -49,6 +49,16 @@ uvec4 multiplyFull(uvec2 a, uvec2 b)
     uvec2 first = add(multiply(a.x, b.y), low.y);
     uvec2 second = add(multiply(a.y, b.x), first.x);
     return uvec4(low.x, second.x, add(add(multiply(a.y, b.y), first.y), second.y));
+}
+
+// The same if the lowest two bits of both are 0. It is longer, but its carries do not wait in line.
+uvec4 multiplyAbreast(uvec2 a, uvec2 b)
+{
+    uvec2 low = multiply(a.x, b.x), first = multiply(a.x, b.y), second = multiply(a.y, b.x);
+    uint middle = (first.x >> 2) + (second.x >> 2) + (low.y >> 2);
+    uvec2 high = add(add(multiply(a.y, b.y), first.y), second.y);
+    uint top = high.x + (middle >> 30);
+    return uvec4(low.x, first.x + second.x + low.y, top, high.y + ((high.x & ~top) >> 31));
 }
 
 bool isZero(uvec2 a)
