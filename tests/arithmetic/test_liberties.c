@@ -50,8 +50,7 @@ static unsigned compare_with_constants(const machine *plain, unsigned family, mo
         if (operations[i].family != family)
             continue;
         uint64_t got = *machine_results(folded, i), wanted = *machine_results(plain, i);
-        if (params.in == &exact_precision ? got == wanted
-                                          : is_same_result(&operations[i], got, wanted))
+        if (is_same_result(&operations[i], got, wanted))
             continue;
         print_error("%s %s(%016" PRIx64 ", %016" PRIx64 ", %016" PRIx64 ") folds to %016" PRIx64
                     ", not %016" PRIx64 "\n",

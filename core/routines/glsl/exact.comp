@@ -47,7 +47,6 @@ uvec4 F64_OPEN_NEGATE(uvec4 x) { return vector(Open(open(x).size, ~open(x).sign)
 uvec4 F64_OPEN_ADD(uvec4 a, uvec4 b) { return vector(sum(open(a), open(b))); }
 uvec4 F64_OPEN_MUL(uvec4 a, uvec4 b) { return vector(product(open(a), open(b))); }
 uvec4 F64_OPEN_SQUARE(uvec4 x) { return vector(square(open(x))); }
-uvec4 F64_OPEN_MUL_FRACTION(uvec4 x, uvec4 y) { return vector(productWithFraction(open(x), open(y))); }
 uvec4 F64_FROM_F32_TO_PARTS(float x) { return vector(floatParts(x)); }
 uvec4 F64_FROM_I32_TO_PARTS(int x) { return vector(wordParts(uint(abs(x)), 0, uint(x))); }
 uvec4 F64_FROM_U32_TO_PARTS(uint x) { return vector(wordParts(x, 0, 0)); }
@@ -56,6 +55,11 @@ uvec4 F64_PARTS_MUL(uvec4 a, uvec4 b) { return vector(open(product(parts(a), par
 uvec4 F64_PARTS_DIV(uvec4 a, uvec4 b) { return vector(open(quotient(parts(a), parts(b)))); }
 uvec4 F64_PARTS_SQRT(uvec4 x) { return vector(squareRoot(parts(x))); }
 uvec4 F64_PARTS_SQRT_TO_PARTS(uvec4 x) { return vector(partsOfRoot(parts(x))); }
+
+uvec4 F64_OPEN_MUL_FRACTION(uvec4 x, uvec4 fraction)
+{
+    return vector(productWithFraction(open(x), open(fraction)));
+}
 
 uvec4 F64_PARTS_MUL_TO_PARTS(uvec4 a, uvec4 b)
 {

@@ -57,8 +57,8 @@ struct Parts {
 
 // With this bias, the exponent is a sum of the exponent field and the place of the leading bit.
 const int PARTS_BIAS = BIAS + 20;
-// The other classes are exponents too, with any significand. They are such that the sum of two gives
-// the class of the product: it is huge if an infinity took part, and has NAN_BIT if a zero did too.
+// The other classes are exponents too, with any significand. The sum of two gives the class of the
+// product: it is huge if an infinity took part, and then has NAN_BIT if a zero did too.
 const int OF_ZERO = -(1 << 18), OF_INFINITY = (1 << 22) + (1 << 14), OF_NAN = OF_INFINITY + OF_ZERO;
 const uint NAN_BIT = QUIET_NAN - INFINITE;
 
@@ -151,7 +151,8 @@ Rounded rounded(uvec2 value, int excess, uint sticky, int exponent, uint sign)
     int shortfall = 1 - exponent, count = max(shortfall, excess);
     if (!TINY_IS_LOST && shortfall > 63)
         value.y = 0;
-    Shifted shifted = shiftPast(value, TINY_IS_LOST ? excess : count, !TINY_IS_LOST && shortfall > 31);
+    bool isFar = !TINY_IS_LOST && shortfall > 31;
+    Shifted shifted = shiftPast(value, TINY_IS_LOST ? excess : count, isFar);
     uint breaksTie = sticky | shifted.lost | (shifted.kept.x & 1);
     uint up = WIDE_PRODUCTS ? uint(shifted.rest > (breaksTie == 0 ? TOP_BIT : TOP_BIT - 1))
                             : min(shifted.rest << 1 | breaksTie, shifted.rest >> 31);
@@ -177,7 +178,9 @@ Open open(Rounded x)
 Parts partsOf(Rounded x)
 {
     Parts result = normalized(x.significand, x.exponentBelow + 1, x.sign);
-    if (!FINITE && max(result.exponent - (PARTS_BIAS - BIAS), x.exponentBelow) >= int(HIGHEST_FIELD))
+    // A zero times an infinity has no leading bit, so only its former exponent tells.
+    int field = max(result.exponent - (PARTS_BIAS - BIAS), x.exponentBelow);
+    if (!FINITE && field >= int(HIGHEST_FIELD))
         result.exponent = x.beyond == INFINITE ? OF_INFINITY : OF_NAN;
     return result;
 }

@@ -102,7 +102,8 @@ uvec2 productWithZero(uvec2 x, uvec2 zero)
 // x * 2^power. If that is a step down, a subnormal `x` need not have been normalized.
 Rounded scaled(Parts x, int power, uint sign)
 {
-    return roundedInClass(x.significand, 10, 0, x.exponent + power + (BIAS - 10 - PARTS_BIAS), sign);
+    int exponent = x.exponent + power + (BIAS - 10 - PARTS_BIAS);
+    return roundedInClass(x.significand, 10, 0, exponent, sign);
 }
 
 // Division and square root guess their digits with floats, and keep the remainder in integers.
@@ -141,9 +142,9 @@ Rounded quotient(Parts a, Parts b)
     bool wasShort = reduced.y < TOP_BIT;
     digits = increment(digits, ~reduced.y >> 31);
     uint sticky = wasShort ? reduced.x | reduced.y : remainder.x | remainder.y;
-    // A divisor of 0 has left any digits at all.
-    return roundedInClass(digits, int(digits.y >> 22 & 1), sticky,
-                          a.exponent + reciprocalExponent(b.exponent) + (BIAS - 1), a.sign ^ b.sign);
+    int exponent = a.exponent + reciprocalExponent(b.exponent) + (BIAS - 1);
+    // The mask is for a divisor of 0, which leaves any digits at all.
+    return roundedInClass(digits, int(digits.y >> 22 & 1), sticky, exponent, a.sign ^ b.sign);
 }
 
 // radicand - root^2, of which only the low 64 bits are needed.

@@ -30,8 +30,8 @@ Total alignedTotal(Ordered by, uint signs)
     return Total(add(large - uvec2(opposite, 0), aligned ^ opposite), 0, scales.x, opposite, false);
 }
 
-// A sum that is subnormal is exact, so with `stopsAtSubnormal` the shift just ends early. So it does
-// for 0, in which the search finds a huge count.
+// A sum that is subnormal is exact, so with `stopsAtSubnormal` the shift just ends early. So it
+// does for 0, in which the search finds a huge count.
 Total normalized(Total total, bool stopsAtSubnormal)
 {
     uvec2 value = total.value;

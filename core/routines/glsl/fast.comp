@@ -16,12 +16,12 @@ const float TWO_TO_52 = 4503599627370496.0;
 vec2 F64_FROM_BITS(uvec2 x)
 {
     float leading = uintBitsToFloat(floatBitsToUint(1.0) | (shiftLeft(x, 3).y & FLOAT_UNIT - 1));
-    precise float rest = float(int(x.x & 0x1fff0000u)) + float(int(x.x & 0xffffu));
+    precise float rest = float(int(x.x & 0x1fffe000u)) + float(int(x.x & 0x1fffu));
     precise float head = fma(rest, 1.0 / TWO_TO_52, leading), rise = head - leading;
     float excess = fma(rest, -1.0 / TWO_TO_52, rise);
 
     uint field = min(max(exponentField(x), BIAS - 127), BIAS + 128) - (BIAS - 127);
-    uint scale = x.y + x.y + min(x.x, 1) > 2 * INFINITE ? FLOAT_NAN : field << 23;
+    uint scale = (x.y << 1) + min(x.x, 1) > 2 * INFINITE ? FLOAT_NAN : field << 23;
     precise vec2 result = vec2(head, excess) * floatWithSign(scale, x.y);
     return result;
 }

@@ -3,12 +3,12 @@
 // A driver may take isnan and isinf to be false, so these look at the bits.
 bool isFloatNaN(float x)
 {
-    return floatBitsToUint(x) + floatBitsToUint(x) > 2 * FLOAT_INFINITE;
+    return floatBitsToUint(x) << 1 > 2 * FLOAT_INFINITE;
 }
 
 bool isFloatInfinite(float x)
 {
-    return floatBitsToUint(x) + floatBitsToUint(x) == 2 * FLOAT_INFINITE;
+    return floatBitsToUint(x) << 1 == 2 * FLOAT_INFINITE;
 }
 
 uint floatExponentField(float x)

@@ -1,4 +1,4 @@
-// Arithmetic on pairs of floats. A pair stands for x - y: x is its head, and y is the head's excess.
+// Arithmetic on pairs of floats. A pair stands for x - y: its head, less the head's excess.
 // Keeping the excess, not the remainder, keeps the sign of a zero: -0 - 0 is -0.
 //
 // In a tight pair the head is the nearest float. A product leaves a loose one, whose excess may be
@@ -107,8 +107,7 @@ float overshoot(vec2 product, float a, float b, float c)
 // Where the corrections failed or the result is 0, the plain one is right, and has the right sign.
 vec2 orPlainPair(vec2 result, float plain)
 {
-    uint doubled = floatBitsToUint(result.x) + floatBitsToUint(result.x);
-    return doubled - 1 < 2 * FLOAT_INFINITE ? result : vec2(plain, 0.0);
+    return (floatBitsToUint(result.x) << 1) - 1 < 2 * FLOAT_INFINITE ? result : vec2(plain, 0.0);
 }
 
 // The device's divide and inverse square root may be off by 2.5 ULP. So these two first correct the
@@ -119,11 +118,12 @@ vec2 pairQuotient(vec2 a, vec2 b)
     precise float reciprocal = 1.0 / b.x, plain = a.x * reciprocal;
     float rough = FUSED ? plain : halves(plain).x;
     vec2 divisor = halves(b.x);
-    float heads = FUSED ? fma(rough, b.x, -a.x) : fma(rough, divisor.y, fma(rough, divisor.x, -a.x));
+    float heads = FUSED ? fma(rough, b.x, -a.x)
+                        : fma(rough, divisor.y, fma(rough, divisor.x, -a.x));
     precise float first = heads + multiplyAdd(-plain, b.y, a.y);
     float guess = multiplyAdd(-first, reciprocal, rough);
-    precise float second = overshoot(exactProduct(guess, b.x), guess, b.x, a.x) + multiplyAdd(-guess, b.y, a.y);
-    precise float excess = second * reciprocal;
+    heads = overshoot(exactProduct(guess, b.x), guess, b.x, a.x);
+    precise float excess = (heads + multiplyAdd(-guess, b.y, a.y)) * reciprocal;
     return orPlainPair(renormalize(guess, excess), plain);
 }
 
