@@ -133,10 +133,13 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL hook_GetInstanceProcAddr(VkInstance han
     return next && hook ? hook : next;
 }
 
-/* An application may take a pointer as leave to call a command that its own version lacks. */
-static bool comes_with_raised_version(const struct instance *instance, const char *name)
+/* An application may take a pointer as leave to call a command that its own version lacks. But a
+ * driver that gives a command of 1.3, which nobody asked for, gives them all without us too. */
+static bool comes_with_raised_version(const struct device *device, const char *name)
 {
-    if (instance->api_version == instance->application_version)
+    const struct instance *instance = device->instance;
+    if (instance->api_version == instance->application_version ||
+        device->next.GetDeviceProcAddr(device->handle, "vkCmdSetCullMode"))
         return false;
     for (const struct core_command *command = registry_later_commands; command->name; command++)
         if (command->version > instance->application_version && !strcmp(command->name, name))
@@ -147,7 +150,7 @@ static bool comes_with_raised_version(const struct instance *instance, const cha
 VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL hook_GetDeviceProcAddr(VkDevice handle, const char *name)
 {
     const struct device *device = device_of(handle);
-    if (!device || comes_with_raised_version(device->instance, name))
+    if (!device || comes_with_raised_version(device, name))
         return NULL;
     PFN_vkVoidFunction next = device->next.GetDeviceProcAddr(handle, name);
     enum when up_to = device->plan.emulated ? HOOK_EMULATING

@@ -146,7 +146,7 @@ static void the_version_is_raised_only_if_a_setting_can_use_addresses(void **sta
     }
 }
 
-/* The recorder has every command, whatever the version. */
+/* The recorder has every command but the one that it is told to lack, whatever the version. */
 static void a_raised_version_brings_the_application_no_commands(void **state)
 {
     (void)state;
@@ -160,14 +160,17 @@ static void a_raised_version_brings_the_application_no_commands(void **state)
     static const struct {
         uint32_t application, last_minor;
         const char *settings;
-    } cases[] = {{0, 0, ""},
-                 {VK_API_VERSION_1_0, 0, ""},
-                 {VK_MAKE_API_VERSION(0, 1, 1, 70), 1, ""},
-                 {VK_API_VERSION_1_2, 3, ""},
-                 {VK_API_VERSION_1_0, 3, "fp64=off int64=off"}};
+        bool driver_heeds_version;
+    } cases[] = {{0, 0, "", true},
+                 {VK_API_VERSION_1_0, 0, "", true},
+                 {VK_API_VERSION_1_0, 3, "", false},
+                 {VK_MAKE_API_VERSION(0, 1, 1, 70), 1, "", true},
+                 {VK_API_VERSION_1_2, 3, "", true},
+                 {VK_API_VERSION_1_0, 3, "fp64=off int64=off", true}};
     for (size_t i = 0; i < TEST_COUNT(cases); i++) {
         recorder_open(&r, &(struct recorder_params){
                               .settings = cases[i].settings,
+                              .lacks = cases[i].driver_heeds_version ? "vkCmdSetCullMode" : NULL,
                               .api_versions = {cases[i].application, VK_API_VERSION_1_3}});
         for (size_t k = 0; k < TEST_COUNT(commands); k++)
             assert_int_equal(r.get_device_proc(r.device, commands[k].name) != NULL,

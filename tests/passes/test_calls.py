@@ -7,7 +7,7 @@ SCALE = """float scale(float x, bool wide) {
     if (wide) return float(double(x) * 1.5lf + 0.25lf);
     return x * 2.0 + 1.0;
 }"""
-EMULATED = "OpFunction %v2uint"  # a routine
+EMULATED = r"OpFunction %\w+ Const"  # a routine
 FUNCTION = "= OpFunction "
 
 
