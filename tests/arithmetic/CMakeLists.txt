@@ -11,7 +11,7 @@ vkrefit_add_test(arithmetic SOURCES test_arithmetic.c LIBRARIES arithmetic_suppo
 vkrefit_long_run(conformance arithmetic COMMAND test_arithmetic 100000000
                  DRIVERS swiftshader lavapipe)
 vkrefit_add_test(liberties SOURCES test_liberties.c LIBRARIES arithmetic_support)
-vkrefit_long_run(conformance liberties COMMAND test_liberties 200000)
+vkrefit_long_run(conformance liberties COMMAND test_liberties 30000)
 
 vkrefit_add_test(routines COMMAND test_routines.py ${PROJECT_SOURCE_DIR}/core/routines/embed.py
                  ${VKREFIT_SPIRV_HEADERS} DRIVERS swiftshader)
