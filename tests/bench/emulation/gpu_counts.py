@@ -19,8 +19,8 @@ GPU = {"apple": "M1", "adreno": "Adreno"}[testbed.DRIVER]
 FFT = "VkFFT pass"
 KERNELS = ("Mandelbrot", "n-body", "matrix product", "dmat4 times vector", "polynomial",
            "dot product", FFT)
-CHAINS = {"addition": "y + z", "multiplication": "y * z", "fma": "fma(y, z, w)", "division": "y / z",
-          "square root": "sqrt(y)"}
+CHAINS = {"addition": "y + z", "multiplication": "y * z", "fma": "fma(y, z, w)",
+          "division": "y / z", "square root": "sqrt(y)"}
 SHORT_CHAIN, LONG_CHAIN = 4, 12
 
 
@@ -36,8 +36,8 @@ def build_release():
         return tool
     archive = subprocess.run(["git", "-C", ROOT, "archive", COMMIT], capture_output=True)
     if archive.returncode:
-        print(f"Cannot compare with {RELEASE}: this copy's history lacks commit {COMMIT}. Use a full"
-              " clone, or run `git fetch --unshallow`.", file=sys.stderr)
+        print(f"Cannot compare with {RELEASE}: this copy's history lacks commit {COMMIT}."
+              " Use a full clone, or run `git fetch --unshallow`.", file=sys.stderr)
         sys.exit(SKIPPED)
     print(f"Building {RELEASE}", file=sys.stderr)
     folder.mkdir(parents=True, exist_ok=True)
