@@ -71,6 +71,11 @@ static uint64_t budget_of(const vkr_request *request)
     return request->target.inline_budget ? request->target.inline_budget : DEFAULT_BUDGET;
 }
 
+static uint64_t slow_cost_of(const vkrefit_target *target)
+{
+    return target->slow_cost ? target->slow_cost : DEFAULT_SLOW_COST;
+}
+
 bool vkr_should_compact(const vkr_rewrite *lowered)
 {
     return lowered->request->params.compact != VKREFIT_COMPACT_NEVER &&
@@ -88,8 +93,8 @@ static uint64_t pretend_to_place(void *user, const void *table, size_t size)
     return size;
 }
 
-/* Tapes with interpreters of their own cost the least run time, so machines are for what those
- * leave too large. The trials are not reported, and place no table. */
+/* Machines cost far more run time than tapes with interpreters of their own, so they are for what
+ * would still be slow to compile. The trials are not reported, and place no table. */
 static attempt best_trial(const vkr_rewrite *plain, const vkr_stage *sweeping)
 {
     vkr_request quiet = *plain->request;
@@ -101,7 +106,7 @@ static attempt best_trial(const vkr_rewrite *plain, const vkr_stage *sweeping)
     const vkrefit_table_memory nowhere = {.place = pretend_to_place};
     const vkrc_tape_options own = {budget, .memory = &nowhere, .only_routines = caps_loops(&quiet)};
     const attempt tapes = try_out(&start, own, sweeping);
-    if (tapes.rewrite.cost.total <= budget || caps_loops(&quiet))
+    if (tapes.rewrite.cost.total <= (budget ? slow_cost_of(&quiet.target) : 0) || caps_loops(&quiet))
         return tapes;
     const vkrc_tape_options shared = {budget, .shares_interpreter = true, .memory = &nowhere,
                                       .only_routines = true};
@@ -164,7 +169,7 @@ void vkr_judge_cost(const vkr_rewrite *rewrite)
                  " instructions after inlining, which is over the limit of %" PRIu64
                  " that this driver is known to survive; %s would make them fewer",
                  cost, target->fatal_cost, remedy(rewrite));
-    if (cost > (target->slow_cost ? target->slow_cost : DEFAULT_SLOW_COST))
+    if (cost > slow_cost_of(target))
         vkr_warn(rewrite->arena,
                  "the driver may take a long time to compile %" PRIu64
                  " instructions after inlining; %s would shorten that",

@@ -96,6 +96,14 @@ class Choices(unittest.TestCase):
             loop = main[main.index("OpLoopMerge"):]
             self.assertEqual("OpFunctionCall %void" in loop, mode == "always")  # an interpreter
 
+    def test_machines_are_only_for_what_would_still_be_slow(self):
+        function = "double f(double t, double u) { return t > u ? t * u + t : t / u; }"
+        for sites, has_machines in ((80, False), (300, True)):
+            kernel = kernels.Kernel("if (x < b) x = f(x, c);" * sites, None, function)
+            text = tool(compile_glsl(kernel.glsl), *EXACT, "--stats", "--trace", "stages")[0]
+            self.assertEqual(": machines:" in text, has_machines)
+            self.assertGreater(int(re.search(r"(\d+) in \d+ copies of f", text)[1]), 25000)
+
     def test_volatile_reads_keep_their_order(self):
         code = compile_glsl("""#version 450
             layout(binding = 0) volatile buffer Data { double x; uint late[4], early; };
