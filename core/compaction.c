@@ -106,7 +106,8 @@ static attempt best_trial(const vkr_rewrite *plain, const vkr_stage *sweeping)
     const vkrefit_table_memory nowhere = {.place = pretend_to_place};
     const vkrc_tape_options own = {budget, .memory = &nowhere, .only_routines = caps_loops(&quiet)};
     const attempt tapes = try_out(&start, own, sweeping);
-    if (tapes.rewrite.cost.total <= (budget ? slow_cost_of(&quiet.target) : 0) || caps_loops(&quiet))
+    if (tapes.rewrite.cost.total <= (budget ? slow_cost_of(&quiet.target) : 0) ||
+        caps_loops(&quiet))
         return tapes;
     const vkrc_tape_options shared = {budget, .shares_interpreter = true, .memory = &nowhere,
                                       .only_routines = true};
