@@ -32,6 +32,8 @@ unsigned check_pitfalls(machine *m, unsigned family, const precision *in)
         {fast, "add", INFINITY, 1, INFINITY},
         {fast, "multiply", -INFINITY, 3, -INFINITY},
         {fast, "subtract", INFINITY, INFINITY, NAN},
+        /* The excess is subnormal, and must not stay behind as the head shrinks by 2^-16. */
+        {fast, "ldexp", 0x1.0000004p-106, double_of(0xfffffff0), 0x1p-122},
         /* The heads cancel, and the short sum of the tails would round 2^-52 away. */
         {fast, "add", 1 + 0x1.000002p-25, -1 - 0x1p-52, 0x1.000002p-25 - 0x1p-52},
     };

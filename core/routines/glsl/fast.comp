@@ -107,7 +107,11 @@ vec2 F64_MODF_FRACTION(vec2 a)
     return pairWithSignOf(isFloatInfinite(a.x) ? vec2(0.0) : pairSum(size, -F64_FLOOR(size)), a);
 }
 
-vec2 F64_LDEXP(vec2 a, int power) { return vec2(scaledFloat(a.x, power), scaledFloat(a.y, power)); }
+// A subnormal excess would not be scaled, and could then outweigh the head.
+vec2 F64_LDEXP(vec2 a, int power)
+{
+    return vec2(scaledFloat(a.x, power), isNormalFloat(a.y) ? scaledFloat(a.y, power) : 0.0);
+}
 
 int F64_FREXP_EXPONENT(vec2 a)
 {
