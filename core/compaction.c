@@ -93,8 +93,8 @@ static uint64_t pretend_to_place(void *user, const void *table, size_t size)
     return size;
 }
 
-/* Machines cost far more run time than tapes with interpreters of their own, so they are for what
- * would still be slow to compile. The trials are not reported, and place no table. */
+/* A driver may run all of a machine in each of its rounds, so machines are for what tapes alone
+ * leave slow to compile. The trials are not reported, and place no table. */
 static attempt best_trial(const vkr_rewrite *plain, const vkr_stage *sweeping)
 {
     vkr_request quiet = *plain->request;
