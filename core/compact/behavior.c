@@ -36,12 +36,12 @@ static vkr_instruction_set set_of(const vkr_ir *ir, vkr_id extended)
     return vkr_set_of_import(ir, vkr_operand(ir, extended, 3));
 }
 
-bool vkrc_is_convergent(const vkrc_survey *survey, vkr_id id)
+bool vkrc_needs_neighbors(const vkrc_survey *survey, vkr_id id)
 {
     const vkr_ir *ir = survey->source;
     const uint32_t op = vkr_op(ir, id);
     if (op == SpvOpFunctionCall)
-        return vkrc_callee(survey, id)->is_convergent;
+        return vkrc_callee(survey, id)->needs_neighbors;
     if (vkr_is_extended(op)) {
         uint32_t number = vkr_word(ir, id, 4);
         if (set_of(ir, id) == VKR_SET_GLSL)
@@ -69,6 +69,32 @@ static uint8_t memory_behind(const vkr_ir *ir, vkr_id pointer)
     default:
         return OTHER_MEMORY;
     }
+}
+
+/* One invocation may spin on such an instruction until another has got past it. In a machine, the
+ * other could be waiting for its state's turn all that time. */
+static bool may_synchronize(const vkrc_survey *survey, vkr_id id)
+{
+    const vkr_ir *ir = survey->source;
+    const uint32_t op = vkr_op(ir, id);
+    const uint32_t polling = SpvMemoryAccessVolatileMask | SpvMemoryAccessMakePointerVisibleMask;
+    const bool may_poll = survey->has_volatile || survey->has_coherent;
+    if (op == SpvOpLoad)
+        return (memory_behind(ir, vkr_operand(ir, id, 3)) & (SHARED_MEMORY | OTHER_MEMORY)) &&
+               (may_poll || (vkr_word(ir, id, 4) & polling));
+    if (op == SpvOpImageRead)
+        return may_poll || (vkr_word(ir, id, 5) & (SpvImageOperandsMakeTexelVisibleMask |
+                                                   SpvImageOperandsVolatileTexelMask));
+    return (op == SpvOpCopyMemory && may_poll) ||
+           (op >= SpvOpMemoryBarrier && op <= SpvOpAtomicXor) || op == SpvOpAtomicFMinEXT ||
+           op == SpvOpAtomicFMaxEXT || op == SpvOpAtomicFAddEXT;
+}
+
+bool vkrc_is_convergent(const vkrc_survey *survey, vkr_id id)
+{
+    const vkrc_function *callee = vkrc_callee(survey, id);
+    return callee ? callee->is_convergent
+                  : vkrc_needs_neighbors(survey, id) || may_synchronize(survey, id);
 }
 
 static bool takes_pointer(const vkr_ir *ir, vkr_id id)

@@ -41,6 +41,15 @@ static bool is_within(const outliner *o, const stretch *range, vkr_id id)
     return value->block && value->position >= range->first && value->position < range->end;
 }
 
+/* As a parameter it would have to say whether they may alias, which only a pointer can. */
+static bool is_array_of_addresses(const vkr_ir *ir, vkr_id type)
+{
+    vkr_id element = type;
+    while (vkr_op(ir, element) == SpvOpTypeArray)
+        element = vkr_part_type(ir, element, 0);
+    return element != type && vkr_is_address_type(ir, element);
+}
+
 static bool add_input(outliner *o, stretch *range, vkr_id id)
 {
     const vkr_ir *source = o->source;
@@ -48,12 +57,13 @@ static bool add_input(outliner *o, stretch *range, vkr_id id)
                     vkr_op(source, id) == SpvOpFunctionParameter;
     if (!is_local || is_within(o, range, id) || o->input_of[id] == range)
         return true;
-    if (!o->is_portable[id])
+    if (!o->is_portable[id] || is_array_of_addresses(source, vkr_type_of(source, id)))
         return false;
     o->input_of[id] = range;
     if (vkrc_can_remake(o->survey, id)) {
         VKR_EACH_ID_OPERAND (at, source, id)
-            add_input(o, range, at.id);
+            if (!add_input(o, range, at.id))
+                return false;
     } else {
         vkr_list_push(o->ir->arena, &range->signature, vkr_type_of(source, id));
     }

@@ -112,6 +112,7 @@ static void describe_function(const vkrc_survey *s, vkrc_function *function)
     VKRC_EACH_IN (id, s, function) {
         const vkrc_function *callee = vkrc_callee(s, id);
         vkrc_add_effects(&function->effects, vkrc_effects_of(s, id));
+        function->needs_neighbors |= vkrc_needs_neighbors(s, id);
         function->is_convergent |= vkrc_is_convergent(s, id);
         function->has_loop |=
             vkr_op(s->source, id) == SpvOpLoopMerge || (callee && callee->has_loop);
@@ -130,10 +131,11 @@ vkrc_survey vkrc_begin_stage(const vkr_ir *source, vkr_ir *out)
     s.values = VKR_NEW(arena, vkrc_value, source->count);
     s.blocks = VKR_NEW(arena, vkrc_block, source->block_count);
     s.sizes = vkrc_find_sizes(source);
-    VKR_EACH_ID (note, source->sections[VKR_DECORATIONS])
-        s.has_volatile |=
-            vkr_word(source, note, vkr_op(source, note) == SpvOpMemberDecorate ? 3 : 2) ==
-            SpvDecorationVolatile;
+    VKR_EACH_ID (note, source->sections[VKR_DECORATIONS]) {
+        uint32_t what = vkr_word(source, note, vkr_op(source, note) == SpvOpMemberDecorate ? 3 : 2);
+        s.has_volatile |= what == SpvDecorationVolatile;
+        s.has_coherent |= what == SpvDecorationCoherent;
+    }
     list_code(&s);
     find_uses(&s);
     find_predecessors(&s);

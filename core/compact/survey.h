@@ -15,9 +15,10 @@ typedef struct vkrc_function {
     const vkr_function *parsed;
     vkrc_effects effects; /* but for those on local variables */
     /* It or a callee does something that depends on which invocations run together, such as a
-     * barrier or a derivative, or that is not known not to. */
+     * barrier, a derivative or an atomic, or that is not known not to. */
     bool is_convergent;
-    bool has_loop; /* itself or in a callee */
+    bool needs_neighbors; /* the same, but for what only synchronizes through memory */
+    bool has_loop;        /* itself or in a callee */
 } vkrc_function;
 
 typedef struct vkrc_block {
@@ -48,9 +49,9 @@ typedef struct vkrc_survey {
     vkr_costs costs;
     vkrc_function *functions; /* as in `costs`: each after its callees */
     vkrc_block *blocks;
-    vkrc_value *values;     /* by ID */
-    const vkrc_size *sizes; /* by type */
-    bool has_volatile;      /* as a decoration */
+    vkrc_value *values;              /* by ID */
+    const vkrc_size *sizes;          /* by type */
+    bool has_volatile, has_coherent; /* as decorations */
     vkr_id uint_type, bool_type, cell_type;
 } vkrc_survey;
 
@@ -65,6 +66,7 @@ void vkrc_mark_hot_code(const vkrc_survey *survey, uint64_t budget, bool counts_
 /* ---- Single instructions (behavior.c) ---- */
 
 vkrc_effects vkrc_effects_of(const vkrc_survey *survey, vkr_id id);
+bool vkrc_needs_neighbors(const vkrc_survey *survey, vkr_id id);
 bool vkrc_is_convergent(const vkrc_survey *survey, vkr_id id);
 
 static inline bool vkrc_conflict(vkrc_effects a, vkrc_effects b)

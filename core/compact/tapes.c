@@ -14,7 +14,7 @@ static bool needs_helpers(const vkrc_survey *survey)
     VKR_EACH_ID (entry, survey->source->sections[VKR_ENTRY_POINTS]) {
         const uint32_t *words = vkr_words(survey->source, entry);
         if (words[1] == SpvExecutionModelFragment &&
-            survey->functions[survey->costs.index[words[2]]].is_convergent)
+            survey->functions[survey->costs.index[words[2]]].needs_neighbors)
             return true;
     }
     return false;

@@ -36,6 +36,9 @@ void main()
 USES = {
     "addresses": "for (Node at = head; t < 9; at = at.next) { @ t += at.value + at.turn[1].y; }",
     "an address across a barrier": "Node at = head.next; t += dFdx(float(t)); @ at.value = t;",
+    "an array of addresses": "Node two[2] = Node[](head, head.next); t += dFdx(float(t)); @ "
+                             "Node copy[2] = two; t += copy[which].value; @ t += dFdx(float(t));"
+                             "@ @ @ @ @ @",
     "images": "int i = which + 1; @ t += textureLod(pictures[nonuniformEXT(i)], vec2(t), 0).x; @",
     "an image as an argument": "t = seen(pictures[0], t) + seen(pictures[1], t); @",
     "derivatives": "@ if (t > 1) { @ } t += texture(pictures[0], vec2(t)).x; "

@@ -66,6 +66,40 @@ class Kernels(unittest.TestCase):
             x = seen * seen
         return seen * x + x
 
+    def test_a_lock_is_released_while_others_spin(self):
+        code = compile_glsl("""#version 450
+            layout(local_size_x = 8) in;
+            layout(binding = 0) coherent buffer Data { double sum, one; uint lock, count; };
+            double g(double x, double y) { return x < y ? x * y + y : (x + y) / y; }
+            void main()
+            {
+                if (gl_LocalInvocationIndex % 2 == 0) {
+                    for (bool done = false; !done;)
+                        if (done = atomicCompSwap(lock, 0, 1) == 0) {
+                            double x = sum, y = one;
+                            for (int i = 0; i < 2; i++) {
+                                if (x >= 0) x = g(x, y);
+                                if (x >= 1) x = g(x, y);
+                                if (x >= 2) x = g(x, y);
+                            }
+                            sum = x;
+                            memoryBarrierBuffer();
+                            atomicExchange(lock, 0);
+                        }
+                } else {
+                    for (bool done = false; !done;)
+                        if (done = atomicCompSwap(lock, 0, 1) == 0) {
+                            count++;
+                            memoryBarrierBuffer();
+                            atomicExchange(lock, 0);
+                        }
+                }
+            }""")
+        with Device("log=info compact=always", timeout=60) as device:
+            [data] = device.run(code, [struct.pack("2d2I", 0, 1, 0, 0)])
+            self.assertIn("compacted from", device.log())
+        self.assertEqual(struct.unpack("2d2I", data), (24, 1, 0, 4))
+
     def test_a_baked_module_holds_its_table(self):
         kernel, data = kernels.chain(200), kernels.inputs(1)
         code = rewrite(compile_glsl(kernel.glsl), "--fp64", "exact", "--compact", "always")
