@@ -1,6 +1,8 @@
 /* Hands an instruction to its family. */
 #include "lower/instructions.h"
 
+#include <GLSL.std.450.h>
+
 /* SpvFPFastMathModeMask */
 enum {
     FINITE = SpvFPFastMathModeNotNaNMask | SpvFPFastMathModeNotInfMask,
@@ -16,6 +18,18 @@ bool vkrl_involves_wide(const vkrl_context *c, vkr_id id)
     return false;
 }
 
+/* The flags speak of an instruction's operands and result. The steps of a formula such as
+ * smoothstep may overflow on the way to a finite result, but an overflow in a sum of products
+ * reaches it. */
+static bool is_one_step(const vkrl_context *c, vkr_id id)
+{
+    const SpvOp op = vkr_op(c->source, id);
+    const uint32_t function = vkr_word(c->source, id, 4);
+    if (op == SpvOpExtInst)
+        return function == GLSLstd450Fma || function == GLSLstd450Sqrt;
+    return op != SpvOpFRem && op != SpvOpFMod;
+}
+
 static vkr_arithmetic_modes modes_of(const vkrl_context *c, vkr_id id)
 {
     bool has_no_contraction = vkrl_is_decorated(c, id, SpvDecorationNoContraction);
@@ -24,7 +38,7 @@ static vkr_arithmetic_modes modes_of(const vkrl_context *c, vkr_id id)
     return (vkr_arithmetic_modes){
         .is_precise =
             has_no_contraction || !(flags & (ALLOWS_CONTRACTION | SpvFPFastMathModeFastMask)),
-        .is_finite = (flags & FINITE) == FINITE,
+        .is_finite = (flags & FINITE) == FINITE && is_one_step(c, id),
         .fast_math = flags,
         .is_directed = (c->modes.toward_zero & 32) != 0,
     };

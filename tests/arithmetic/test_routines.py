@@ -155,6 +155,14 @@ class Linking(unittest.TestCase):
                 self.assertEqual(*(device.run(each, [data], groups=[count])
                                    for each in (wary, trusting)))
 
+    @unittest.skipUnless(testbed.CURRENT_TOOLCHAIN, "the tools lack SPV_KHR_float_controls2")
+    def test_that_promise_does_not_cover_the_steps_of_a_formula(self):
+        source = with_fast_math("x[0] = smoothstep(x[0], x[1], x[2]);", {"%double": FINITE})
+        with testbed.Device(native=True) as device:
+            (data,) = device.run(without_float_controls(lowered(source, "exact")),
+                                 [struct.pack("3d", 0, 1e-10, 1e300)])
+        self.assertEqual(struct.unpack_from("d", data), (1,))
+
     def test_floats_are_contracted_unless_the_shader_forbids_it(self):
         for qualifier, count in (("", 0), ("precise", 2)):
             text = lowered(shader(f"{qualifier} double y = x[1] * x[2] + x[3]; x[0] = y;"), "f32")
