@@ -8,7 +8,6 @@ enum {
     /* The limits that devices have on shared memory are multiples of this. */
     SHARED_LIMIT_UNIT = 16384,
     LOCK_ROOM = 16,
-    SPIRV_1_4 = 0x10400,
     SPIRV_1_6 = 0x10600,
 };
 
@@ -101,7 +100,7 @@ void vkra_declare_shared_lock(vkra_context *c)
                              vkr_type_pointer(out, SpvStorageClassWorkgroup, c->uint_type),
                              VKR_WORDS(SpvStorageClassWorkgroup));
     VKR_EACH_ID (entry, c->source->sections[VKR_ENTRY_POINTS])
-        if (out->version >= SPIRV_1_4 && vkra_has_workgroups(c->source, entry))
+        if (out->version >= VKR_SPIRV_1_4 && vkra_has_workgroups(c->source, entry))
             vkr_add_to_interface(out, entry, c->shared_lock);
 }
 

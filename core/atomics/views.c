@@ -5,7 +5,6 @@
 enum {
     SCALAR_BYTES = 8,
     MAX_SHARED_SCALARS = 1 << 24,
-    SPIRV_1_5 = 0x10500,
 };
 
 static bool is_untyped_chain(uint32_t op)
@@ -161,7 +160,7 @@ static vkr_id view_shared(vkra_context *c, vkr_id variable, vkr_id cell_type)
 static void allow_pointer_bitcasts(vkra_context *c)
 {
     static const char name[] = "SPV_KHR_physical_storage_buffer";
-    if (c->out->version >= SPIRV_1_5 || vkr_has_extension(c->out, name))
+    if (c->out->version >= VKR_SPIRV_1_5 || vkr_has_extension(c->out, name))
         return;
     if (!(c->options->target->abilities & VKREFIT_HAS_KHR_ADDRESSES))
         vkra_refuse(c, "at an address, unless the device is known to have "

@@ -134,15 +134,10 @@ static uint64_t own_cost(const vkr_ir *ir, const vkr_costs *costs, const vkr_cal
 
 static const char *name_of(const vkr_ir *ir, vkr_id function)
 {
-    VKR_EACH_NOTE (note, ir, function) {
-        if (vkr_op(ir, note) != SpvOpName)
-            continue;
-        /* glslang appends the types of the parameters. */
-        const char *name = vkr_string(ir, note, 2);
-        size_t length = strcspn(name, "(");
-        return memcpy(VKR_NEW(ir->arena, char, length + 1), name, length);
-    }
-    return NULL;
+    /* glslang appends the types of the parameters. */
+    const char *name = vkr_name_of(ir, function);
+    size_t length = strcspn(name, "(");
+    return length ? memcpy(VKR_NEW(ir->arena, char, length + 1), name, length) : NULL;
 }
 
 vkr_cost_report vkr_report_cost(const vkr_ir *ir)

@@ -6,12 +6,11 @@ enum {
     /* It bounds the recursion below. */
     DEEPEST = 12,
     LONGEST_REMAKING = 32,
-    SPIRV_1_5 = 0x10500,
 };
 
 static bool can_bitcast_addresses(const vkr_ir *source)
 {
-    return source->version >= SPIRV_1_5 ||
+    return source->version >= VKR_SPIRV_1_5 ||
            vkr_has_extension(source, "SPV_KHR_physical_storage_buffer");
 }
 

@@ -229,7 +229,7 @@ static vkr_id read_chosen(vkrl_context *c, const vkrl_place *place, choice_list 
         vkr_id bits = place->home == VKRL_IN_INTERFACE
                           ? read_interface_cell(c, place, at->cell + offset)
                           : read_flat_cell(c, place, at->cell + offset);
-        result = result ? vkrl_select(c, at->condition, bits, result) : bits;
+        result = result ? vkr_select(c->out, at->condition, bits, result) : bits;
     }
     return result;
 }
@@ -294,8 +294,8 @@ void vkrl_read_scalars(vkrl_context *c, const vkrl_place *place, vkrl_scalar *sc
         vkrl_place way = vkrl_way(place, i);
         read_one_way(c, &way, scalars);
         for (uint32_t at = 0; at < place->layout->cells; at++)
-            bits[at] =
-                i ? vkrl_select(c, way.condition, scalars[at].bits, bits[at]) : scalars[at].bits;
+            bits[at] = i ? vkr_select(c->out, way.condition, scalars[at].bits, bits[at])
+                         : scalars[at].bits;
     }
     for (uint32_t at = 0; at < place->layout->cells; at++)
         scalars[at] = vkrl_from_bits(c, place->layout->is_dual, bits[at]);

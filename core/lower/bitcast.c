@@ -17,8 +17,8 @@ static vkrl_numbers bits_of(vkrl_context *c, vkr_id id)
         return vkrl_extended_numbers(c, id, false);
     vkr_id value = vkrl_plain(c, id);
     if (vkrl_width_of(c, id) * vkr_part_count(c->source, vkr_type_of(c->source, id)) != 128)
-        return vkrl_single(vkrl_bitcast(c, c->bits_type, value));
-    value = vkrl_bitcast(c, vkrl_vector_type(c, c->uint_type, 4), value);
+        return vkrl_single(vkr_bitcast(c->out, c->bits_type, value));
+    value = vkr_bitcast(c->out, vkrl_vector_type(c, c->uint_type, 4), value);
     vkrl_numbers bits = {.count = 2};
     for (uint32_t i = 0; i < 2; i++)
         bits.at[i] = VKRL_EMIT(c, SpvOpVectorShuffle, c->bits_type, value, value, 2 * i, 2 * i + 1);
@@ -39,7 +39,7 @@ void vkrl_reinterpret(vkrl_context *c, vkr_id id, vkr_id operand)
         if (bits.count > 1)
             value = VKRL_EMIT(c, SpvOpCompositeConstruct, vkrl_vector_type(c, c->uint_type, 4),
                               bits.at[0], bits.at[1]);
-        vkrl_set_plain(c, id, vkrl_bitcast(c, vkr_type_of(c->source, id), value));
+        vkrl_set_plain(c, id, vkr_bitcast(c->out, vkr_type_of(c->source, id), value));
     }
 }
 
@@ -61,11 +61,11 @@ static bool lower_address_of_column(vkrl_context *c, vkr_id id)
         return true;
     }
     vkrl_allow_pointer_bitcasts(c);
-    vkrl_numbers address = vkrl_single(vkrl_bitcast(c, c->bits_type, pointer));
+    vkrl_numbers address = vkrl_single(vkr_bitcast(c->out, c->bits_type, pointer));
     if (vkrl_width_of(c, id) == 64) {
         vkrl_set_numbers(c, id, &address);
     } else if (op == SpvOpBitcast) {
-        vkrl_set_plain(c, id, vkrl_bitcast(c, type, address.at[0]));
+        vkrl_set_plain(c, id, vkr_bitcast(c->out, type, address.at[0]));
     } else {
         address.at[0] = vkrl_word(c, address.at[0], 0);
         vkrl_set_numbers(c, id, &address);

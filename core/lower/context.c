@@ -2,10 +2,6 @@
 
 #include "module/globals.h"
 
-enum {
-    SPIRV_1_5 = 0x10500
-};
-
 _Noreturn void vkrl_invalid(const vkrl_context *c, const char *why)
 {
     vkr_fail_at(c->source, c->at, VKREFIT_ERROR_INVALID_MODULE, "%s", why);
@@ -35,7 +31,7 @@ bool vkrl_is_from_set(const vkrl_context *c, vkr_id id, const char *name)
 bool vkrl_try_pointer_bitcasts(vkrl_context *c)
 {
     static const char name[] = "SPV_KHR_physical_storage_buffer";
-    if (c->source->version >= SPIRV_1_5 || c->allows_pointer_bitcasts)
+    if (c->source->version >= VKR_SPIRV_1_5 || c->allows_pointer_bitcasts)
         return true;
     vkr_spend_words(c->out, c->out->sections[VKR_EXTENSIONS].count);
     VKR_EACH_ID (id, c->out->sections[VKR_EXTENSIONS])

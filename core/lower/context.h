@@ -10,7 +10,7 @@
 #define VKRL_CONTEXT_H
 
 #include "lower/lower.h"
-#include "module/builder.h"
+#include "module/code.h"
 #include "module/float_modes.h"
 #include "routines/arithmetic.h"
 
@@ -90,15 +90,9 @@ vkr_id vkrl_u32(vkrl_context *c, uint32_t value);
 vkr_id vkrl_bits_constant(vkrl_context *c, uint64_t value);
 /* A vector type, or `component` itself if `count` is 1. */
 vkr_id vkrl_vector_type(vkrl_context *c, vkr_id component, uint32_t count);
-/* Gives a constant if all parts are. */
-vkr_id vkrl_construct(vkrl_context *c, vkr_id type, const vkr_id *parts, uint32_t count);
 vkr_id vkrl_pair(vkrl_context *c, vkr_id low, vkr_id high);
 /* Word 0 or 1 of bits. */
 vkr_id vkrl_word(vkrl_context *c, vkr_id bits, uint32_t index);
-/* Emits nothing if `value` has that type. */
-vkr_id vkrl_bitcast(vkrl_context *c, vkr_id type, vkr_id value);
-/* Chooses between two scalars or vectors by one bool. */
-vkr_id vkrl_select(vkrl_context *c, vkr_id condition, vkr_id if_true, vkr_id if_false);
 /* Whether an integer of any width equals `value`. */
 vkr_id vkrl_equals(vkrl_context *c, vkr_id integer, uint32_t value);
 vkr_id vkrl_same_bits(vkrl_context *c, vkr_id a, vkr_id b);

@@ -4,7 +4,7 @@
 
 vkr_id vkrl_extend(vkrl_context *c, vkr_id word, bool is_signed)
 {
-    word = vkrl_bitcast(c, c->uint_type, word);
+    word = vkr_bitcast(c->out, c->uint_type, word);
     return vkrl_pair(c, word, is_signed ? vkrl_sign_mask(c, word) : c->zero);
 }
 
@@ -37,10 +37,10 @@ static vkrl_numbers round_to_odd(vkrl_context *c, vkrl_numbers x, const float_co
         vkrl_binary(c, ops->to_f32, x, vkrl_single(vkrl_u32(c, SpvFPRoundingModeRTZ)));
     vkrl_numbers is_exact = vkrl_binary(c, ops->equal, x, vkrl_unary(c, ops->from_f32, floats));
     for (uint32_t i = 0; i < floats.count; i++) {
-        vkr_id word = vkrl_bitcast(c, c->uint_type, floats.at[i]);
-        vkr_id sticky = vkrl_select(c, is_exact.at[i], c->zero, c->one);
-        floats.at[i] = vkrl_bitcast(c, c->float_type,
-                                    VKRL_EMIT(c, SpvOpBitwiseOr, c->uint_type, word, sticky));
+        vkr_id word = vkr_bitcast(c->out, c->uint_type, floats.at[i]);
+        vkr_id sticky = vkr_select(c->out, is_exact.at[i], c->zero, c->one);
+        floats.at[i] = vkr_bitcast(c->out, c->float_type,
+                                   VKRL_EMIT(c, SpvOpBitwiseOr, c->uint_type, word, sticky));
     }
     return floats;
 }
@@ -50,8 +50,8 @@ static void convert_to_other_encoding(vkrl_context *c, vkr_id id, vkrl_numbers f
 {
     vkr_id value = floats.at[0];
     if (floats.count > 1)
-        value = vkrl_construct(c, vkrl_vector_type(c, c->float_type, floats.count), floats.at,
-                               floats.count);
+        value = vkr_construct(c->out, vkrl_vector_type(c, c->float_type, floats.count), floats.at,
+                              floats.count);
     vkr_id result = c->entries[id].output;
     vkr_define(c->out, result, SpvOpFConvert, vkr_type_of(c->source, id), &value, 1);
     vkr_append(c->out, VKR_BODY, result);
@@ -59,10 +59,11 @@ static void convert_to_other_encoding(vkrl_context *c, vkr_id id, vkrl_numbers f
 
 static vkr_id flush_subnormal(vkrl_context *c, vkr_id value)
 {
-    vkr_id word = vkrl_bitcast(c, c->uint_type, value);
+    vkr_id word = vkr_bitcast(c->out, c->uint_type, value);
     vkr_id exponent = VKRL_EMIT(c, SpvOpBitwiseAnd, c->uint_type, word, vkrl_u32(c, 0x7f800000));
     vkr_id sign = VKRL_EMIT(c, SpvOpBitwiseAnd, c->uint_type, word, vkrl_u32(c, 0x80000000));
-    return vkrl_bitcast(c, c->float_type, vkrl_select(c, vkrl_equals(c, exponent, 0), sign, word));
+    return vkr_bitcast(c->out, c->float_type,
+                       vkr_select(c->out, vkrl_equals(c, exponent, 0), sign, word));
 }
 
 static void convert_to_narrow_float(vkrl_context *c, vkr_id id, const float_conversions *ops)
@@ -101,7 +102,7 @@ static vkrl_numbers integer_to_double(vkrl_context *c, vkr_id id, bool is_signed
     if (vkrl_width_of(c, operand) == 64)
         return vkrl_unary(c, is_signed ? VKR_F64_FROM_I64 : VKR_F64_FROM_U64, x);
     for (uint32_t i = 0; is_signed && i < x.count; i++)
-        x.at[i] = vkrl_bitcast(c, c->int_type, x.at[i]);
+        x.at[i] = vkr_bitcast(c->out, c->int_type, x.at[i]);
     return vkrl_unary(c, is_signed ? VKR_F64_FROM_I32 : VKR_F64_FROM_U32, x);
 }
 

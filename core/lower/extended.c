@@ -100,7 +100,7 @@ static vkrl_numbers scale_by_power(vkrl_context *c, vkr_id id, const arguments *
 {
     vkrl_numbers exponents = vkrl_words_at(c, id, FIRST + 1, true);
     for (uint32_t i = 0; i < exponents.count; i++)
-        exponents.at[i] = vkrl_bitcast(c, c->int_type, exponents.at[i]);
+        exponents.at[i] = vkr_bitcast(c->out, c->int_type, exponents.at[i]);
     return vkrl_binary(c, VKR_F64_LDEXP, in->x, exponents);
 }
 

@@ -20,7 +20,7 @@ enum {
 static vkr_id pick(vkrl_context *c, vkr_scalar_op less, vkr_id a, vkr_id b, bool wants_less)
 {
     vkr_id is_less = vkr_compute(c->arithmetic, less, a, b, 0);
-    return vkrl_select(c, is_less, wants_less ? a : b, wants_less ? b : a);
+    return vkr_select(c->out, is_less, wants_less ? a : b, wants_less ? b : a);
 }
 
 /* One instruction on bits or on bools, or its result if the operands are constants. */
@@ -140,7 +140,7 @@ static vkr_id tabulate(vkrl_context *c, const vkr_id *rows, uint32_t count, uint
         return 0;
     vkr_id type = array_of(c, c->bits_type, count);
     vkr_id table = vkrl_temporary(c, type);
-    VKRL_EMIT(c, SpvOpStore, 0, table, vkrl_construct(c, type, entries, count));
+    VKRL_EMIT(c, SpvOpStore, 0, table, vkr_construct(c->out, type, entries, count));
     return table;
 }
 
@@ -256,8 +256,8 @@ vkrl_numbers vkrl_choose(vkrl_context *c, vkrl_numbers condition, vkrl_numbers i
     vkrl_numbers result = {.count =
                                condition.count > if_true.count ? condition.count : if_true.count};
     for (uint32_t i = 0; i < result.count; i++)
-        result.at[i] = vkrl_select(c, vkrl_number(c, &condition, i), vkrl_number(c, &if_true, i),
-                                   vkrl_number(c, &if_false, i));
+        result.at[i] = vkr_select(c->out, vkrl_number(c, &condition, i),
+                                  vkrl_number(c, &if_true, i), vkrl_number(c, &if_false, i));
     return result;
 }
 

@@ -112,7 +112,7 @@ static vkr_list number_cases(vkrl_context *c, vkr_id id)
         uint64_t value = vkr_word(c->source, id, word) | (uint64_t)vkr_word(c->source, id, word + 1)
                                                              << 32;
         vkr_id is_chosen = vkrl_same_bits(c, bits, vkrl_bits_constant(c, value));
-        selector = vkrl_select(c, is_chosen, vkrl_u32(c, word / 3), selector);
+        selector = vkr_select(c->out, is_chosen, vkrl_u32(c, word / 3), selector);
         vkr_list_push(c->arena, &operands, word / 3);
         vkr_list_push(c->arena, &operands, c->entries[vkrl_operand(c, id, word + 2)].output);
     }

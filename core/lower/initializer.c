@@ -61,7 +61,7 @@ static vkr_id value_as(vkrl_context *c, vkr_id constant, vkr_id type, uint32_t f
     vkr_id words[VKRL_MAX_COMPONENTS];
     for (uint32_t i = 0; i < count; i++)
         words[i] = vkrl_word(c, scalars[first + i / 2].bits, i % 2);
-    return vkrl_construct(c, type, words, count);
+    return vkr_construct(c->out, type, words, count);
 }
 
 vkr_id vkrl_initial_value(vkrl_context *c, vkrl_initializer part, vkr_id type, uint32_t first)

@@ -94,7 +94,7 @@ static void add_argument(vkrl_context *c, vkr_list *operands, vkr_id id, const v
     vkr_id column = vkrl_index_id(c, unusual->column);
     if (vkr_scalar_width(c->out, vkr_type_of(c->out, column)) != 32)
         column = VKRL_EMIT(c, SpvOpUConvert, c->uint_type, column);
-    vkr_list_push(c->arena, operands, vkrl_bitcast(c, c->uint_type, column));
+    vkr_list_push(c->arena, operands, vkr_bitcast(c->out, c->uint_type, column));
 }
 
 void vkrl_lower_call(vkrl_context *c, vkr_id id)

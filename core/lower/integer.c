@@ -88,7 +88,7 @@ static vkrl_numbers factors_at(vkrl_context *c, vkr_id id, uint32_t word, bool i
         return factors;
     if (factors.count == 1) {
         vkr_id type = is_signed ? c->int_type : c->uint_type;
-        vkr_id packed = vkrl_bitcast(c, type, factors.at[0]);
+        vkr_id packed = vkr_bitcast(c->out, type, factors.at[0]);
         vkr_id bits = vkrl_u32(c, 8);
         for (factors.count = 0; factors.count < 4; factors.count++)
             factors.at[factors.count] =

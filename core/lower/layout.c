@@ -1,10 +1,6 @@
 /* Questions about layouts, and the output types that they become. */
 #include "lower/layout.h"
 
-enum {
-    SPIRV_1_4 = 0x10400,
-};
-
 const vkrl_layout *vkrl_layout_of(const vkrl_context *c, vkr_id type, vkrl_form form)
 {
     if (!c->entries[type].layouts)
@@ -82,7 +78,7 @@ static vkr_id array_type(vkrl_context *c, vkr_id element, vkr_id length, const v
 /* Until OpCopyLogical came, a function's variables could have explicit layouts. */
 static bool has_bare_types(const vkrl_context *c)
 {
-    return c->source->version >= SPIRV_1_4;
+    return c->source->version >= VKR_SPIRV_1_4;
 }
 
 vkr_id vkrl_bare_struct(vkrl_context *c, vkr_id type, const vkr_id *members, uint32_t count)

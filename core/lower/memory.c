@@ -86,8 +86,9 @@ static vkr_id offset_address(vkrl_context *c, vkr_id pointer, vkr_id element)
     vkrl_allow_pointer_bitcasts(c);
     vkr_id offset = vkrl_compute(c, VKR_I64_MUL, vkrl_scalars_of(c, element, 1)->bits,
                                  vkrl_bits_constant(c, stride));
-    vkr_id address = vkrl_compute(c, VKR_I64_ADD, vkrl_bitcast(c, c->bits_type, pointer), offset);
-    return vkrl_bitcast(c, type, address);
+    vkr_id address =
+        vkrl_compute(c, VKR_I64_ADD, vkr_bitcast(c->out, c->bits_type, pointer), offset);
+    return vkr_bitcast(c->out, type, address);
 }
 
 /* Applies the element operand of OpPtrAccessChain, and returns the opcode for the rest. */

@@ -178,7 +178,7 @@ static void fork_at(vkrl_context *c, vkrl_place *ways, vkr_id index)
         index = VKRL_EMIT(c, SpvOpUConvert, type, index);
     }
     vkr_id is_last = vkrl_equals(c, index, last);
-    vkr_id other = vkrl_select(c, is_last, vkr_constant(c->out, type, 0), index);
+    vkr_id other = vkr_select(c->out, is_last, vkr_constant(c->out, type, 0), index);
     ways[1] = ways[0];
     add_condition(c, &ways[0], VKRL_EMIT(c, SpvOpLogicalNot, c->bool_type, is_last));
     add_condition(c, &ways[1], is_last);
@@ -270,6 +270,6 @@ vkr_id vkrl_pointer_as(vkrl_context *c, const vkrl_place *place, vkr_id pointer_
         vkrl_unsupported(c, "a variable pointer to a 64-bit matrix or into a uniform block");
     /* SwiftShader crashes on a bitcast from one pointer to another. */
     vkr_id address =
-        vkrl_try_pointer_bitcasts(c) ? vkrl_bitcast(c, c->bits_type, place->base) : place->base;
-    return vkrl_bitcast(c, pointer_type, address);
+        vkrl_try_pointer_bitcasts(c) ? vkr_bitcast(c->out, c->bits_type, place->base) : place->base;
+    return vkr_bitcast(c->out, pointer_type, address);
 }

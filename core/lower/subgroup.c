@@ -79,7 +79,7 @@ static vkr_id comparable_bits(vkrl_context *c, vkrl_scalar scalar, bool is_float
         return scalar.bits;
     vkr_id bits = vkrl_to_bits(c, scalar);
     vkr_id is_negative_zero = vkrl_same_bits(c, bits, vkrl_bits_constant(c, SIGN_BIT));
-    return vkrl_select(c, is_negative_zero, c->zero_bits, bits);
+    return vkr_select(c->out, is_negative_zero, c->zero_bits, bits);
 }
 
 /* AllEqual and Partition: what holds of each word, and'ed. */
@@ -156,7 +156,7 @@ static vkr_id share_by_rank(const scan *s, const vkrl_loop *loop, vkr_id bits)
 {
     vkrl_context *c = s->group.c;
     vkr_id is_mine = VKRL_EMIT(c, SpvOpIEqual, c->bool_type, s->rank, loop->index);
-    return across(&s->group, s->add, c->bits_type, vkrl_select(c, is_mine, bits, c->zero_bits));
+    return across(&s->group, s->add, c->bits_type, vkr_select(c->out, is_mine, bits, c->zero_bits));
 }
 
 /* Clustered operations alone cannot number the invocations, so values go in the order of their
@@ -172,16 +172,16 @@ static vkr_id share_by_value(const scan *s, const vkrl_loop *loop, vkr_id bits,
     for (uint32_t i = 2; i-- > 0;) {
         vkr_id word = vkrl_word(c, bits, i);
         least[i] = across(&s->group, SpvOpGroupNonUniformUMin, c->uint_type,
-                          vkrl_select(c, is_least, word, most));
+                          vkr_select(c->out, is_least, word, most));
         is_least = vkrl_compute(c, VKRL_BOTH, is_least,
                                 VKRL_EMIT(c, SpvOpIEqual, c->bool_type, word, least[i]));
     }
     vkr_id is_later = vkrl_compute(c, VKRL_BOTH, waits, vkrl_compute(c, VKRL_NOT, is_least, 0));
     vkr_id so_far =
-        across(&s->group, s->add, c->uint_type, vkrl_select(c, is_later, c->zero, c->one));
+        across(&s->group, s->add, c->uint_type, vkr_select(c->out, is_later, c->zero, c->one));
     vkr_id round = VKRL_EMIT(c, SpvOpIAdd, c->uint_type, loop->index, c->one);
     vkr_id is_last = VKRL_EMIT(c, SpvOpIEqual, c->bool_type, round, so_far);
-    VKRL_EMIT(c, SpvOpStore, 0, waits_variable, vkrl_select(c, is_last, is_later, waits));
+    VKRL_EMIT(c, SpvOpStore, 0, waits_variable, vkr_select(c->out, is_last, is_later, waits));
     return vkrl_pair(c, least[0], least[1]);
 }
 
@@ -203,9 +203,9 @@ static vkr_id scan_one(const scan *s, vkr_id bits)
     vkr_id old = VKRL_EMIT(c, SpvOpLoad, type, total);
     vkr_id combined = vkrl_compute(c, s->reduction->op, old, value);
     /* Combining with the identity would change a -0 or a NaN. */
-    combined = vkrl_select(c, vkrl_equals(c, loop.index, 0), value, combined);
+    combined = vkr_select(c->out, vkrl_equals(c, loop.index, 0), value, combined);
     vkr_id counts = VKRL_EMIT(c, SpvOpULessThan, c->bool_type, loop.index, s->limit);
-    VKRL_EMIT(c, SpvOpStore, 0, total, vkrl_select(c, counts, combined, old));
+    VKRL_EMIT(c, SpvOpStore, 0, total, vkr_select(c->out, counts, combined, old));
     vkrl_end_loop(c, &loop);
     return VKRL_EMIT(c, SpvOpLoad, type, total);
 }

@@ -145,7 +145,8 @@ static vkr_id end(vkrl_context *c, const vkrl_frame *frame)
         vkrl_end_loop(c, &frame->loop);
     if (frame->reloads)
         return as_type(c, vkrl_read(c, &frame->to), frame->to.layout->type);
-    return frame->parts ? vkrl_construct(c, frame->to.layout->type, frame->parts, frame->count) : 0;
+    return frame->parts ? vkr_construct(c->out, frame->to.layout->type, frame->parts, frame->count)
+                        : 0;
 }
 
 static vkrl_frame *enter_next_part(vkrl_context *c, vkrl_frame *frame)
@@ -278,5 +279,5 @@ void vkrl_set_pair(vkrl_context *c, vkr_id id, const vkrl_numbers *first,
     vkr_id parts[2];
     parts[0] = vkrl_assemble(c, layout->members[0].layout->source, first);
     parts[1] = vkrl_assemble(c, layout->members[1].layout->source, second);
-    vkrl_set_local(c, id, vkrl_construct(c, layout->type, parts, 2));
+    vkrl_set_local(c, id, vkr_construct(c->out, layout->type, parts, 2));
 }

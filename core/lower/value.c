@@ -14,7 +14,7 @@ vkr_id vkrl_to_bits(vkrl_context *c, vkrl_scalar scalar)
     vkr_id converted = vkr_number_to_bits(c->arithmetic, scalar.number);
     if (!scalar.bits)
         return converted;
-    return vkrl_select(c, vkrl_same_bits(c, scalar.bits, c->zero_bits), converted, scalar.bits);
+    return vkr_select(c->out, vkrl_same_bits(c, scalar.bits, c->zero_bits), converted, scalar.bits);
 }
 
 vkr_id vkrl_carried_bits(const vkrl_context *c, vkrl_scalar scalar)
@@ -25,12 +25,12 @@ vkr_id vkrl_carried_bits(const vkrl_context *c, vkrl_scalar scalar)
 vkrl_scalar vkrl_select_scalar(vkrl_context *c, vkr_id condition, vkrl_scalar if_true,
                                vkrl_scalar if_false)
 {
-    vkrl_scalar result = {.number = vkrl_select(c, condition, if_true.number, if_false.number)};
+    vkrl_scalar result = {.number = vkr_select(c->out, condition, if_true.number, if_false.number)};
     if (if_true.number == if_true.bits) {
         result.bits = result.number;
     } else if (if_true.bits || if_false.bits) {
-        result.bits = vkrl_select(c, condition, vkrl_carried_bits(c, if_true),
-                                  vkrl_carried_bits(c, if_false));
+        result.bits = vkr_select(c->out, condition, vkrl_carried_bits(c, if_true),
+                                 vkrl_carried_bits(c, if_false));
         result.may_lack_bits =
             !if_true.bits || !if_false.bits || if_true.may_lack_bits || if_false.may_lack_bits;
     }
@@ -41,7 +41,8 @@ static vkr_id pack_scalar(vkrl_context *c, const vkrl_layout *layout, vkrl_scala
 {
     if (layout->type == c->bits_type)
         return vkrl_to_bits(c, scalar);
-    return vkrl_construct(c, layout->type, VKR_WORDS(vkrl_carried_bits(c, scalar), scalar.number));
+    return vkr_construct(c->out, layout->type,
+                         VKR_WORDS(vkrl_carried_bits(c, scalar), scalar.number));
 }
 
 static vkr_id pack_vector(vkrl_context *c, const vkrl_layout *layout, const vkrl_scalar *scalars)
@@ -49,7 +50,7 @@ static vkr_id pack_vector(vkrl_context *c, const vkrl_layout *layout, const vkrl
     vkr_id parts[VKRL_MAX_COMPONENTS];
     for (uint32_t i = 0; i < layout->count; i++)
         parts[i] = pack_scalar(c, layout->element, scalars[i]);
-    return vkrl_construct(c, layout->type, parts, layout->count);
+    return vkr_construct(c->out, layout->type, parts, layout->count);
 }
 
 vkr_id vkrl_pack(vkrl_context *c, const vkrl_layout *layout, const vkrl_scalar *scalars)
@@ -62,7 +63,7 @@ vkr_id vkrl_pack(vkrl_context *c, const vkrl_layout *layout, const vkrl_scalar *
     vkr_id columns[VKRL_MAX_COMPONENTS];
     for (size_t i = 0; i < layout->count; i++)
         columns[i] = pack_vector(c, column, scalars + i * column->count);
-    return vkrl_construct(c, layout->type, columns, layout->count);
+    return vkr_construct(c->out, layout->type, columns, layout->count);
 }
 
 const vkrl_layout *vkrl_value_layout(const vkrl_context *c, vkr_id id)
@@ -170,7 +171,7 @@ static vkrl_numbers plain_numbers(vkrl_context *c, vkr_id id, bool is_signed)
     for (uint32_t i = 0; i < numbers.count; i++) {
         vkr_id part =
             numbers.count == 1 ? value : VKRL_EMIT(c, SpvOpCompositeExtract, scalar, value, i);
-        numbers.at[i] = vkrl_bitcast(c, wanted, part);
+        numbers.at[i] = vkr_bitcast(c->out, wanted, part);
     }
     return numbers;
 }
@@ -196,9 +197,9 @@ vkr_id vkrl_sign_mask(vkrl_context *c, vkr_id word)
     uint64_t bits = 0;
     if (vkr_scalar_bits(c->out, word, &bits))
         return vkrl_u32(c, bits >> 31 ? UINT32_MAX : 0);
-    word = vkrl_bitcast(c, c->int_type, word);
+    word = vkr_bitcast(c->out, c->int_type, word);
     vkr_id mask = VKRL_EMIT(c, SpvOpShiftRightArithmetic, c->int_type, word, vkrl_u32(c, 31));
-    return vkrl_bitcast(c, c->uint_type, mask);
+    return vkr_bitcast(c->out, c->uint_type, mask);
 }
 
 /* Gives a constant for a constant, as some operands must be. */
@@ -217,7 +218,7 @@ static vkr_id saturate(vkrl_context *c, vkr_id bits, vkr_id type)
     vkr_id fits = VKRL_EMIT(c, SpvOpIEqual, c->bool_type, extension, high);
     vkr_id sign = VKRL_EMIT(c, SpvOpShiftRightLogical, c->uint_type, high, top);
     vkr_id limit = VKRL_EMIT(c, SpvOpIAdd, c->uint_type, sign, vkrl_u32(c, INT32_MAX));
-    return vkrl_bitcast(c, type, vkrl_select(c, fits, low, limit));
+    return vkr_bitcast(c->out, type, vkr_select(c->out, fits, low, limit));
 }
 
 vkrl_numbers vkrl_words_at(vkrl_context *c, vkr_id id, uint32_t word, bool is_signed)
@@ -258,10 +259,10 @@ static vkr_id assemble_plain(vkrl_context *c, vkr_id type, const vkrl_numbers *n
         part_type = resize == SpvOpSConvert ? c->int_type : number_type(c, scalar);
     vkr_id parts[VKRL_MAX_COMPONENTS];
     for (uint32_t i = 0; i < count; i++)
-        parts[i] = vkrl_bitcast(c, part_type, numbers->at[i]);
+        parts[i] = vkr_bitcast(c->out, part_type, numbers->at[i]);
     vkr_id value = parts[0];
     if (count > 1)
-        value = vkrl_construct(c, vkrl_vector_type(c, part_type, count), parts, count);
+        value = vkr_construct(c->out, vkrl_vector_type(c, part_type, count), parts, count);
     if (part_type == scalar)
         return value;
     return VKRL_EMIT(c, resize, type, value);
@@ -326,7 +327,8 @@ vkr_id vkrl_narrowed(vkrl_context *c, vkr_id id)
     }
     if (numbers.count == 1)
         return numbers.at[0];
-    return vkrl_construct(c, vkrl_vector_type(c, type, numbers.count), numbers.at, numbers.count);
+    return vkr_construct(c->out, vkrl_vector_type(c, type, numbers.count), numbers.at,
+                         numbers.count);
 }
 
 uint32_t *vkrl_draft(vkrl_context *c, vkr_id id)

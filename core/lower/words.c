@@ -19,14 +19,9 @@ vkr_id vkrl_vector_type(vkrl_context *c, vkr_id component, uint32_t count)
     return count == 1 ? component : vkr_type_vector(c->out, component, count);
 }
 
-vkr_id vkrl_construct(vkrl_context *c, vkr_id type, const vkr_id *parts, uint32_t count)
-{
-    return vkr_construct(c->out, type, parts, count);
-}
-
 vkr_id vkrl_pair(vkrl_context *c, vkr_id low, vkr_id high)
 {
-    return vkrl_construct(c, c->bits_type, VKR_WORDS(low, high));
+    return vkr_construct(c->out, c->bits_type, VKR_WORDS(low, high));
 }
 
 vkr_id vkrl_word(vkrl_context *c, vkr_id bits, uint32_t index)
@@ -34,16 +29,6 @@ vkr_id vkrl_word(vkrl_context *c, vkr_id bits, uint32_t index)
     if (vkr_op(c->out, bits) == SpvOpConstantComposite)
         return vkr_operand(c->out, bits, 3 + index);
     return VKRL_EMIT(c, SpvOpCompositeExtract, c->uint_type, bits, index);
-}
-
-vkr_id vkrl_bitcast(vkrl_context *c, vkr_id type, vkr_id value)
-{
-    return vkr_bitcast(c->out, type, value);
-}
-
-vkr_id vkrl_select(vkrl_context *c, vkr_id condition, vkr_id if_true, vkr_id if_false)
-{
-    return vkr_select(c->out, condition, if_true, if_false);
 }
 
 vkr_id vkrl_equals(vkrl_context *c, vkr_id integer, uint32_t value)

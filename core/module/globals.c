@@ -1,10 +1,5 @@
 #include "module/globals.h"
 
-enum {
-    SPIRV_1_4 = 0x10400,
-    SPIRV_1_5 = 0x10500,
-};
-
 vkr_id vkr_add_string(vkr_ir *ir, vkr_section section, SpvOp op, const char *text)
 {
     size_t length = strlen(text);
@@ -45,7 +40,7 @@ vkr_id vkr_private_variable(vkr_ir *ir, vkr_id type, vkr_id initializer)
     vkr_id variable =
         vkr_add(ir, VKR_GLOBALS, SpvOpVariable, vkr_type_pointer(ir, SpvStorageClassPrivate, type),
                 operands, initializer ? 2 : 1);
-    if (ir->version < SPIRV_1_4)
+    if (ir->version < VKR_SPIRV_1_4)
         return variable;
     VKR_EACH_ID (entry, ir->sections[VKR_ENTRY_POINTS])
         vkr_add_to_interface(ir, entry, variable);
@@ -56,7 +51,7 @@ static void allow_addresses(vkr_ir *ir)
 {
     static const char extension[] = "SPV_KHR_physical_storage_buffer";
     vkr_require_capability(ir, SpvCapabilityPhysicalStorageBufferAddresses);
-    if (ir->version < SPIRV_1_5 && !vkr_has_extension(ir, extension))
+    if (ir->version < VKR_SPIRV_1_5 && !vkr_has_extension(ir, extension))
         vkr_add_string(ir, VKR_EXTENSIONS, SpvOpExtension, extension);
     vkr_id model = ir->sections[VKR_MEMORY_MODEL].items[0];
     vkr_define(ir, model, SpvOpMemoryModel, 0,

@@ -7,6 +7,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* As a module's header has them. */
+enum {
+    VKR_SPIRV_1_4 = 0x10400,
+    VKR_SPIRV_1_5 = 0x10500,
+};
+
 /* Opcodes and enumerants that the oldest supported headers lack. */
 enum {
     VKR_OP_TYPE_UNTYPED_POINTER = 4417,
