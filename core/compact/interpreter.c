@@ -79,16 +79,16 @@ typedef struct writer {
     const vkrc_interpreter *interpreter;
     const vkrc_table *table;
     vkr_id modifier;
-    /* Variables: the next step's index in the table, its word, and the result before it. */
-    vkr_id position, control, last_result;
+    /* Variables: the index in the table at which a round starts, and the last step's result. */
+    vkr_id position, last_result;
     vkr_id operand; /* a variable for the one that is being read */
 } writer;
 
-/* What a step has read of the table. */
-typedef struct fetched {
-    vkr_id control, constants[VKRC_MOST_CONSTANTS];
-    vkr_id length; /* as far as its operands have shown */
-} fetched;
+/* Where the interpreter is. Within a round these are plain values that no branch decides. They are
+ * the same for all invocations, but lavapipe forgets that of what passes through a phi. */
+typedef struct cursor {
+    vkr_id position, control;
+} cursor;
 
 static vkr_id register_field(const writer *w, vkr_id control, uint32_t shift)
 {
@@ -96,16 +96,14 @@ static vkr_id register_field(const writer *w, vkr_id control, uint32_t shift)
     return vkrc_with_constant(w->ir, SpvOpBitwiseAnd, shifted, (1 << VKRC_REGISTER_BITS) - 1);
 }
 
-static vkr_id next_kind(const writer *w)
+static vkr_id kind_at(const writer *w, cursor at)
 {
-    return vkrc_with_constant(w->ir, SpvOpBitwiseAnd, vkrc_load(w->ir, w->control),
-                              VKRC_MOST_KINDS);
+    return vkrc_with_constant(w->ir, SpvOpBitwiseAnd, at.control, VKRC_MOST_KINDS);
 }
 
-static void go_to(const writer *w, vkr_id position)
+static cursor cursor_at(const writer *w, vkr_id position)
 {
-    vkrc_store(w->ir, w->position, position);
-    vkrc_store(w->ir, w->control, vkrc_read_table(w->ir, w->table, position));
+    return (cursor){position, vkrc_read_table(w->ir, w->table, position)};
 }
 
 static vkr_id read_constant(const writer *w, vkr_id position, uint32_t index)
@@ -160,71 +158,98 @@ static vkr_id load_operand(const writer *w, vkr_id control, uint32_t shift, vkr_
     return vkrc_load(w->ir, w->operand);
 }
 
-static vkr_id read_operand(const writer *w, const vkrc_kind *kind, uint32_t index, fetched *step)
+static uint32_t shift_of_operand(uint32_t index)
 {
-    vkr_ir *ir = w->ir;
-    const uint32_t shift = VKRC_OPERAND_SHIFT + index * VKRC_REGISTER_BITS;
-    vkr_id content = kind->forwarded >> index & 1 ? vkrc_load(ir, w->last_result) : 0;
-    for (uint32_t i = 0; (kind->constant >> index & 1) && i < kind->constant_count && i <= index;
-         i++) {
-        vkr_id is_constant = compare_field(w, SpvOpIEqual, step->control, shift, i);
-        vkr_id length = vkr_constant_u32(ir, 1 + (i + 1) * w->interpreter->width);
-        content =
-            content ? vkr_select(ir, is_constant, step->constants[i], content) : step->constants[i];
-        step->length = vkr_select(ir, is_constant, length, step->length);
-    }
-    if (kind->loaded >> index & 1)
-        content = load_operand(w, step->control, shift, content);
-    vkr_id type = vkr_type_of(w->survey->source, kind->example.operands[index]);
-    vkr_id value = vkrc_reinterpret(w->survey, type, content);
-    return kind->modified >> index & 1 ? modify(w, step->control, index, value) : value;
+    return VKRC_OPERAND_SHIFT + index * VKRC_REGISTER_BITS;
 }
 
-static vkr_id operate(const writer *w, const vkrc_kind *kind, fetched *step)
+/* How many of a step's constants the operand may be. */
+static uint32_t constants_for(const vkrc_kind *kind, uint32_t index)
+{
+    if (!(kind->constant >> index & 1))
+        return 0;
+    return index < kind->constant_count ? index + 1 : kind->constant_count;
+}
+
+static vkr_id read_operand(const writer *w, const vkrc_kind *kind, uint32_t index, vkr_id control,
+                           const vkr_id *constants)
+{
+    vkr_ir *ir = w->ir;
+    const uint32_t shift = shift_of_operand(index);
+    vkr_id content = kind->forwarded >> index & 1 ? vkrc_load(ir, w->last_result) : 0;
+    for (uint32_t i = 0; i < constants_for(kind, index); i++)
+        content = content ? vkr_select(ir, compare_field(w, SpvOpIEqual, control, shift, i),
+                                       constants[i], content)
+                          : constants[i];
+    if (kind->loaded >> index & 1)
+        content = load_operand(w, control, shift, content);
+    vkr_id type = vkr_type_of(w->survey->source, kind->example.operands[index]);
+    vkr_id value = vkrc_reinterpret(w->survey, type, content);
+    return kind->modified >> index & 1 ? modify(w, control, index, value) : value;
+}
+
+static vkr_id operate(const writer *w, const vkrc_kind *kind, cursor at)
 {
     const vkr_ir *source = w->survey->source;
     const vkr_id example = kind->example.id;
     const uint32_t count = vkr_word_count(source, example);
+    vkr_id constants[VKRC_MOST_CONSTANTS] = {0};
+    for (uint32_t i = 0; i < kind->constant_count; i++)
+        constants[i] = read_constant(w, at.position, i);
     uint32_t *words =
         vkr_duplicate(w->ir->arena, vkr_words(source, example), count, count, sizeof *words);
     for (uint32_t i = 0; i < kind->example.operand_count; i++)
-        words[vkrc_operand_word(source, example, i)] = read_operand(w, kind, i, step);
+        words[vkrc_operand_word(source, example, i)] =
+            read_operand(w, kind, i, at.control, constants);
     return vkr_add(w->ir, VKR_BODY, vkr_op(source, example), words[1], words + 3, count - 3);
 }
 
-static void write_turn(const writer *w, const vkrc_kind *kind)
+/* In words, with its constants. */
+static vkr_id length_of_step(const writer *w, const vkrc_kind *kind, vkr_id control)
 {
-    vkr_ir *ir = w->ir;
-    vkr_id end =
-        vkrc_begin_if(ir, vkrc_with_constant(ir, SpvOpIEqual, next_kind(w), kind->number), NULL);
-    const vkr_id position = vkrc_load(ir, w->position);
-    fetched step = {.control = vkrc_load(ir, w->control)};
-    step.length = vkr_constant_u32(ir, 1);
-    for (uint32_t i = 0; i < kind->constant_count; i++)
-        step.constants[i] = read_constant(w, position, i);
-    const vkr_id result = as_content(w->survey, w->interpreter, operate(w, kind, &step));
-    vkrc_store(ir, w->last_result, result);
-    if (kind->stores) {
-        vkr_id stored = begin_if_in_register(w, step.control, VKRC_RESULT_SHIFT);
-        store_register(w->survey, w->interpreter,
-                       register_field(w, step.control, VKRC_RESULT_SHIFT), result);
-        vkrc_end_if(ir, stored);
+    vkr_id length = vkr_constant_u32(w->ir, 1);
+    for (uint32_t index = 0; index < kind->example.operand_count; index++) {
+        for (uint32_t i = 0; i < constants_for(kind, index); i++) {
+            vkr_id has = compare_field(w, SpvOpIEqual, control, shift_of_operand(index), i);
+            vkr_id longer = vkr_constant_u32(w->ir, 1 + (i + 1) * w->interpreter->width);
+            length = vkr_select(w->ir, has, longer, length);
+        }
     }
-    go_to(w, VKR_EMIT(ir, SpvOpIAdd, w->survey->uint_type, position, step.length));
-    vkrc_end_if(ir, end);
+    return length;
 }
 
-static void write_turns(const writer *w, uint32_t first, uint32_t last)
+static cursor write_turn(const writer *w, const vkrc_kind *kind, cursor at)
 {
+    vkr_ir *ir = w->ir;
+    const vkr_id is_taken = vkrc_with_constant(ir, SpvOpIEqual, kind_at(w, at), kind->number);
+    const vkr_id length = length_of_step(w, kind, at.control);
+    const vkr_id behind = VKR_EMIT(ir, SpvOpIAdd, w->survey->uint_type, at.position, length);
+    const cursor next = cursor_at(w, vkr_select(ir, is_taken, behind, at.position));
+
+    const vkr_id end = vkrc_begin_if(ir, is_taken, NULL);
+    const vkr_id result = as_content(w->survey, w->interpreter, operate(w, kind, at));
+    vkrc_store(ir, w->last_result, result);
+    if (kind->stores) {
+        vkr_id stored = begin_if_in_register(w, at.control, VKRC_RESULT_SHIFT);
+        store_register(w->survey, w->interpreter, register_field(w, at.control, VKRC_RESULT_SHIFT),
+                       result);
+        vkrc_end_if(ir, stored);
+    }
+    vkrc_end_if(ir, end);
+    return next;
+}
+
+/* Gives the kinds from `first` to `last` their turns, and repeats `loop` while the next step is of
+ * a kind up to `last`. */
+static void write_round(const writer *w, const vkrc_loop *loop, uint32_t first, uint32_t last)
+{
+    cursor at = cursor_at(w, vkrc_load(w->ir, w->position));
     for (uint32_t number = first; number <= last; number++)
         for (uint32_t i = 0; i < w->interpreter->kind_count; i++)
             if (w->interpreter->kinds[i].number == number)
-                write_turn(w, &w->interpreter->kinds[i]);
-}
-
-static void repeat_for_kinds_up_to(const writer *w, const vkrc_loop *loop, uint32_t last)
-{
-    vkr_id from_zero = vkrc_with_constant(w->ir, SpvOpISub, next_kind(w), 1);
+                at = write_turn(w, &w->interpreter->kinds[i], at);
+    vkrc_store(w->ir, w->position, at.position);
+    vkr_id from_zero = vkrc_with_constant(w->ir, SpvOpISub, kind_at(w, at), 1);
     vkrc_repeat_while(w->ir, loop, vkrc_with_constant(w->ir, SpvOpULessThan, from_zero, last));
 }
 
@@ -239,22 +264,18 @@ void vkrc_write_interpreter(const vkrc_survey *survey, const vkrc_interpreter *i
     const uint32_t variables_at = ir->sections[VKR_BODY].count;
     vkr_list variables = {0};
     w.position = vkr_local_variable(ir, &variables, survey->uint_type);
-    w.control = vkr_local_variable(ir, &variables, survey->uint_type);
     w.last_result = vkr_local_variable(ir, &variables, register_type(survey, interpreter));
     w.operand = vkr_local_variable(ir, &variables, register_type(survey, interpreter));
     const vkr_id passed = vkr_constant_u32(ir, VKRC_LAST_RESULT);
     vkrc_store(ir, w.last_result, vkrc_load(ir, register_at(survey, interpreter, passed)));
-    go_to(&w, start);
+    vkrc_store(ir, w.position, start);
 
     const bool has_outer = interpreter->inner_count < interpreter->kind_count;
     const vkrc_loop outer = has_outer ? vkrc_begin_loop(ir) : (vkrc_loop){0};
     const vkrc_loop inner = vkrc_begin_loop(ir);
-    write_turns(&w, 1, interpreter->inner_count);
-    repeat_for_kinds_up_to(&w, &inner, interpreter->inner_count);
-    if (has_outer) {
-        write_turns(&w, interpreter->inner_count + 1, interpreter->kind_count);
-        repeat_for_kinds_up_to(&w, &outer, interpreter->kind_count);
-    }
+    write_round(&w, &inner, 1, interpreter->inner_count);
+    if (has_outer)
+        write_round(&w, &outer, interpreter->inner_count + 1, interpreter->kind_count);
     store_register(survey, interpreter, passed, vkrc_load(ir, w.last_result));
     vkrc_end_function(ir, 0);
     vkr_insert_variables(ir, &variables, variables_at);

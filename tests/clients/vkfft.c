@@ -12,6 +12,7 @@
 
 enum {
     AXES = 3,
+    TIMED_RUNS = 32,
 };
 
 static double seconds_since(clock_t start)
@@ -120,7 +121,7 @@ int main(int argc, char **argv)
                                                           .bufferSize = &size}));
     double planning = seconds_since(start), fastest = INFINITY;
     device->made_pipeline = true;
-    for (int run = 0; run < (timed ? 4 : 1); run++) {
+    for (int run = 0; run < (timed ? TIMED_RUNS : 1); run++) {
         memcpy(buffer.data, input, size);
         double seconds = transform(device, &plan);
         fastest = fmin(fastest, seconds);
