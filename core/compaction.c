@@ -8,6 +8,8 @@ enum {
     /* For a target that does not say. These suit the Adreno's compiler, the slowest of a GPU. */
     DEFAULT_BUDGET = 25000,
     DEFAULT_SLOW_COST = 70000,
+    /* A few tenths of a second of compiling, for up to twice the speed of a regular tape. */
+    PHRASE_BUDGET = 3300,
     /* See VKREFIT_BAD_AT_LONG_LOOPS. */
     MOST_LOOP_ROUNDS = 65000,
 };
@@ -142,6 +144,8 @@ void vkr_compact(vkr_rewrite *lowered, const vkr_rewrite *plain, const vkr_stage
         return;
     }
     best.options.memory = &request->table_memory;
+    if (best.rewrite.cost.total + PHRASE_BUDGET <= slow_cost_of(&request->target))
+        best.options.phrase_budget = PHRASE_BUDGET;
     best = run(plain, best.options, sweeping);
 
     vkr_cost_report cost = lowered->cost;

@@ -17,6 +17,7 @@ typedef struct vkrc_tape_options {
     bool shares_interpreter;
     bool only_routines;                 /* other functions are no kinds of operation */
     const vkrefit_table_memory *memory; /* may be NULL */
+    uint64_t phrase_budget; /* the cost that phrases may add, to make tapes run faster */
 } vkrc_tape_options;
 
 typedef struct vkrc_tape_result {

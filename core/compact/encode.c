@@ -2,6 +2,11 @@
 #include "compact/tape.h"
 #include "compact/words.h"
 
+static vkrc_part *part_of(const vkrc_tape *tape, const vkrc_step *step)
+{
+    return &tape->interpreter->kinds[step->kind].parts[step->part];
+}
+
 /* ---- The order of an interpreter's kinds ----
  *
  * An interpreter offers each kind its turn in a fixed cycle. SwiftShader runs the code of a kind
@@ -18,17 +23,17 @@ static void describe_kinds(const vkrc_survey *survey, vkrc_interpreter *interpre
     uint32_t width = 1;
     for (const vkrc_tape *tape = interpreter->tapes; tape; tape = tape->next) {
         for (const vkrc_step *step = tape->steps; step < tape->steps + tape->step_count; step++) {
-            vkrc_kind *kind = &interpreter->kinds[step->kind];
-            kind->step_count++;
-            kind->modified |= step->modified;
-            kind->constant |= step->constant;
-            if (__builtin_popcount(step->constant) > kind->constant_count)
-                kind->constant_count = (uint8_t)__builtin_popcount(step->constant);
+            vkrc_part *part = part_of(tape, step);
+            interpreter->kinds[step->kind].turn_count += !step->part;
+            part->modified |= step->modified;
+            part->constant |= step->constant;
+            if (__builtin_popcount(step->constant) > part->constant_count)
+                part->constant_count = (uint8_t)__builtin_popcount(step->constant);
             for (uint32_t i = 0; i <= step->operand_count; i++) {
                 uint32_t words = vkrc_words_of(survey, i ? step->operands[i - 1] : step->id);
                 width = words > width ? words : width;
             }
-            if (step > tape->steps)
+            if (step > tape->steps && !step->part)
                 follows->count[step[-1].kind][step->kind]++;
         }
     }
@@ -45,7 +50,7 @@ static void number_kinds(vkrc_interpreter *interpreter, const successions *follo
     for (uint32_t i = 0; i < count; i++) {
         uint32_t commoner = 0;
         for (uint32_t j = 0; j < count; j++)
-            commoner += kinds[j].step_count + (j < i) > kinds[i].step_count;
+            commoner += kinds[j].turn_count + (j < i) > kinds[i].turn_count;
         is_inner[i] = commoner < inner_count;
         kinds[i].number = 0;
     }
@@ -69,6 +74,8 @@ static uint64_t cost_of_running(const vkrc_interpreter *interpreter)
     uint64_t inner_rounds = 0, outer_rounds = 0, cost = 0;
     for (const vkrc_tape *tape = interpreter->tapes; tape; tape = tape->next) {
         for (uint32_t i = 0, last = UINT32_MAX; i < tape->step_count; i++) {
+            if (tape->steps[i].part)
+                continue;
             uint32_t number = interpreter->kinds[tape->steps[i].kind].number;
             inner_rounds += number <= last;
             outer_rounds += number <= last && last > inner_count;
@@ -156,7 +163,8 @@ static void place_inputs(encoder *e, vkrc_tape *tape)
         const vkrc_step *step = &tape->steps[index];
         for (uint32_t i = 0; i < step->operand_count; i++) {
             vkr_id value = step->operands[i];
-            if ((step->constant >> i & 1) || is_forwarded(tape, index, value))
+            if ((step->constant >> i & 1) || part_of(tape, step)->wires[i].exists ||
+                is_forwarded(tape, index, value))
                 continue;
             if (e->values[value].tape != tape)
                 tape->inputs[tape->input_count++] =
@@ -173,10 +181,13 @@ static void encode_step(encoder *e, vkrc_tape *tape, uint32_t index)
     vkr_arena *arena = e->survey->arena;
     const vkrc_step *step = &tape->steps[index];
     const uint32_t at = e->table.count;
-    vkrc_kind *kind = &tape->interpreter->kinds[step->kind];
+    const vkrc_kind *kind = &tape->interpreter->kinds[step->kind];
+    vkrc_part *part = part_of(tape, step);
     uint32_t control = kind->number | (uint32_t)step->modified << VKRC_MODIFIER_SHIFT;
     vkr_list_push(arena, &e->table, 0);
     for (uint32_t i = 0, constants = 0; i < step->operand_count; i++) {
+        if (part->wires[i].exists)
+            continue;
         uint32_t place = e->values[step->operands[i]].place;
         if (step->constant >> i & 1) {
             uint32_t bits[VKRC_WIDEST_REGISTER] = {0};
@@ -185,18 +196,21 @@ static void encode_step(encoder *e, vkrc_tape *tape, uint32_t index)
                 vkr_list_push(arena, &e->table, bits[word]);
             place = constants++;
         } else if (is_forwarded(tape, index, step->operands[i])) {
-            kind->forwarded |= (uint8_t)(1u << i);
+            part->forwarded |= (uint8_t)(1u << i);
             place = VKRC_LAST_RESULT;
         } else {
-            kind->loaded |= (uint8_t)(1u << i);
+            part->loaded |= (uint8_t)(1u << i);
             release_if_last(e, tape, step->operands[i], index);
         }
         control |= place << (VKRC_OPERAND_SHIFT + i * VKRC_REGISTER_BITS);
     }
+    /* The parts of a phrase stand at fixed distances. */
+    while (kind->part_count > 1 && e->table.count < at + vkrc_most_words(tape->interpreter, part))
+        vkr_list_push(arena, &e->table, 0);
     const bool stores = e->values[step->id].last_step > index ||
                         (is_output(e, tape, step->id) && index + 1 < tape->step_count);
     const uint32_t result = stores ? take_register(e, tape, step->id) : VKRC_LAST_RESULT;
-    kind->stores |= stores;
+    part->stores |= stores;
     e->table.items[at] = control | result << VKRC_RESULT_SHIFT;
     if (is_output(e, tape, step->id))
         tape->outputs[tape->output_count++] = (vkrc_transfer){step->id, result};
@@ -219,7 +233,7 @@ static void encode_tape(encoder *e, vkrc_tape *tape)
 static bool may_nest(const vkrc_survey *survey, const vkrc_interpreter *interpreter)
 {
     for (uint32_t i = 0; i < interpreter->kind_count; i++) {
-        const vkrc_function *callee = vkrc_callee(survey, interpreter->kinds[i].example.id);
+        const vkrc_function *callee = vkrc_callee(survey, interpreter->kinds[i].parts->example.id);
         if (callee && !callee->cost->is_routine)
             return true;
     }

@@ -164,52 +164,74 @@ static uint32_t shift_of_operand(uint32_t index)
 }
 
 /* How many of a step's constants the operand may be. */
-static uint32_t constants_for(const vkrc_kind *kind, uint32_t index)
+static uint32_t constants_for(const vkrc_part *part, uint32_t index)
 {
-    if (!(kind->constant >> index & 1))
+    if (!(part->constant >> index & 1))
         return 0;
-    return index < kind->constant_count ? index + 1 : kind->constant_count;
+    return index < part->constant_count ? index + 1 : part->constant_count;
 }
 
-static vkr_id read_operand(const writer *w, const vkrc_kind *kind, uint32_t index, vkr_id control,
+static vkr_id read_operand(const writer *w, const vkrc_part *part, uint32_t index, vkr_id control,
                            const vkr_id *constants)
 {
     vkr_ir *ir = w->ir;
     const uint32_t shift = shift_of_operand(index);
-    vkr_id content = kind->forwarded >> index & 1 ? vkrc_load(ir, w->last_result) : 0;
-    for (uint32_t i = 0; i < constants_for(kind, index); i++)
+    vkr_id content = part->forwarded >> index & 1 ? vkrc_load(ir, w->last_result) : 0;
+    for (uint32_t i = 0; i < constants_for(part, index); i++)
         content = content ? vkr_select(ir, compare_field(w, SpvOpIEqual, control, shift, i),
                                        constants[i], content)
                           : constants[i];
-    if (kind->loaded >> index & 1)
+    if (part->loaded >> index & 1)
         content = load_operand(w, control, shift, content);
-    vkr_id type = vkr_type_of(w->survey->source, kind->example.operands[index]);
-    vkr_id value = vkrc_reinterpret(w->survey, type, content);
-    return kind->modified >> index & 1 ? modify(w, control, index, value) : value;
+    vkr_id type = vkr_type_of(w->survey->source, part->example.operands[index]);
+    return vkrc_reinterpret(w->survey, type, content);
 }
 
-static vkr_id operate(const writer *w, const vkrc_kind *kind, cursor at)
+/* What the parts of a turn have read and made, by the part and the slot of a vkrc_wire. */
+typedef vkr_id turn_values[VKRC_LONGEST_PHRASE][VKRC_MOST_OPERANDS + 1];
+
+static vkr_id operate(const writer *w, const vkrc_kind *kind, uint32_t index, cursor at,
+                      turn_values values)
 {
     const vkr_ir *source = w->survey->source;
-    const vkr_id example = kind->example.id;
+    const vkrc_part *part = &kind->parts[index];
+    const vkr_id example = part->example.id;
     const uint32_t count = vkr_word_count(source, example);
     vkr_id constants[VKRC_MOST_CONSTANTS] = {0};
-    for (uint32_t i = 0; i < kind->constant_count; i++)
+    for (uint32_t i = 0; i < part->constant_count; i++)
         constants[i] = read_constant(w, at.position, i);
     uint32_t *words =
         vkr_duplicate(w->ir->arena, vkr_words(source, example), count, count, sizeof *words);
-    for (uint32_t i = 0; i < kind->example.operand_count; i++)
+    for (uint32_t i = 0; i < part->example.operand_count; i++) {
+        const vkrc_wire wire = part->wires[i];
+        const vkr_id value = values[index][i] =
+            wire.exists ? values[wire.part][wire.slot]
+                        : read_operand(w, part, i, at.control, constants);
         words[vkrc_operand_word(source, example, i)] =
-            read_operand(w, kind, i, at.control, constants);
-    return vkr_add(w->ir, VKR_BODY, vkr_op(source, example), words[1], words + 3, count - 3);
+            part->modified >> i & 1 ? modify(w, at.control, i, value) : value;
+    }
+    return values[index][VKRC_MOST_OPERANDS] =
+               vkr_add(w->ir, VKR_BODY, vkr_op(source, example), words[1], words + 3, count - 3);
+}
+
+static void keep_result(const writer *w, const vkrc_part *part, vkr_id control, vkr_id result)
+{
+    const vkr_id content = as_content(w->survey, w->interpreter, result);
+    vkrc_store(w->ir, w->last_result, content);
+    if (!part->stores)
+        return;
+    vkr_id end = begin_if_in_register(w, control, VKRC_RESULT_SHIFT);
+    store_register(w->survey, w->interpreter, register_field(w, control, VKRC_RESULT_SHIFT),
+                   content);
+    vkrc_end_if(w->ir, end);
 }
 
 /* In words, with its constants. */
-static vkr_id length_of_step(const writer *w, const vkrc_kind *kind, vkr_id control)
+static vkr_id length_of_step(const writer *w, const vkrc_part *part, vkr_id control)
 {
     vkr_id length = vkr_constant_u32(w->ir, 1);
-    for (uint32_t index = 0; index < kind->example.operand_count; index++) {
-        for (uint32_t i = 0; i < constants_for(kind, index); i++) {
+    for (uint32_t index = 0; index < part->example.operand_count; index++) {
+        for (uint32_t i = 0; i < constants_for(part, index); i++) {
             vkr_id has = compare_field(w, SpvOpIEqual, control, shift_of_operand(index), i);
             vkr_id longer = vkr_constant_u32(w->ir, 1 + (i + 1) * w->interpreter->width);
             length = vkr_select(w->ir, has, longer, length);
@@ -218,22 +240,31 @@ static vkr_id length_of_step(const writer *w, const vkrc_kind *kind, vkr_id cont
     return length;
 }
 
-static cursor write_turn(const writer *w, const vkrc_kind *kind, cursor at)
+static uint32_t words_before_part(const writer *w, const vkrc_kind *kind, uint32_t index)
+{
+    uint32_t words = 0;
+    while (index--)
+        words += vkrc_most_words(w->interpreter, &kind->parts[index]);
+    return words;
+}
+
+static cursor write_turn(const writer *w, const vkrc_kind *kind, cursor first)
 {
     vkr_ir *ir = w->ir;
-    const vkr_id is_taken = vkrc_with_constant(ir, SpvOpIEqual, kind_at(w, at), kind->number);
-    const vkr_id length = length_of_step(w, kind, at.control);
-    const vkr_id behind = VKR_EMIT(ir, SpvOpIAdd, w->survey->uint_type, at.position, length);
-    const cursor next = cursor_at(w, vkr_select(ir, is_taken, behind, at.position));
+    const vkr_id is_taken = vkrc_with_constant(ir, SpvOpIEqual, kind_at(w, first), kind->number);
+    const vkr_id length = kind->part_count > 1
+                              ? vkr_constant_u32(ir, words_before_part(w, kind, kind->part_count))
+                              : length_of_step(w, kind->parts, first.control);
+    const vkr_id behind = VKR_EMIT(ir, SpvOpIAdd, w->survey->uint_type, first.position, length);
+    const cursor next = cursor_at(w, vkr_select(ir, is_taken, behind, first.position));
 
     const vkr_id end = vkrc_begin_if(ir, is_taken, NULL);
-    const vkr_id result = as_content(w->survey, w->interpreter, operate(w, kind, at));
-    vkrc_store(ir, w->last_result, result);
-    if (kind->stores) {
-        vkr_id stored = begin_if_in_register(w, at.control, VKRC_RESULT_SHIFT);
-        store_register(w->survey, w->interpreter, register_field(w, at.control, VKRC_RESULT_SHIFT),
-                       result);
-        vkrc_end_if(ir, stored);
+    turn_values values = {{0}};
+    for (uint32_t index = 0; index < kind->part_count; index++) {
+        const uint32_t offset = words_before_part(w, kind, index);
+        const cursor at =
+            index ? cursor_at(w, vkrc_with_constant(ir, SpvOpIAdd, first.position, offset)) : first;
+        keep_result(w, &kind->parts[index], at.control, operate(w, kind, index, at, values));
     }
     vkrc_end_if(ir, end);
     return next;
@@ -270,12 +301,18 @@ void vkrc_write_interpreter(const vkrc_survey *survey, const vkrc_interpreter *i
     vkrc_store(ir, w.last_result, vkrc_load(ir, register_at(survey, interpreter, passed)));
     vkrc_store(ir, w.position, start);
 
+    /* No tape is empty. But lavapipe runs a loop's first round even if no invocation is in it, and
+     * may then read the table at an address that it never computed. It does skip a branch. */
+    const vkr_id has_steps =
+        vkrc_with_constant(ir, SpvOpINotEqual, cursor_at(&w, start).control, 0);
+    const vkr_id end = vkrc_begin_if(ir, has_steps, NULL);
     const bool has_outer = interpreter->inner_count < interpreter->kind_count;
     const vkrc_loop outer = has_outer ? vkrc_begin_loop(ir) : (vkrc_loop){0};
     const vkrc_loop inner = vkrc_begin_loop(ir);
     write_round(&w, &inner, 1, interpreter->inner_count);
     if (has_outer)
         write_round(&w, &outer, interpreter->inner_count + 1, interpreter->kind_count);
+    vkrc_end_if(ir, end);
     store_register(survey, interpreter, passed, vkrc_load(ir, w.last_result));
     vkrc_end_function(ir, 0);
     vkr_insert_variables(ir, &variables, variables_at);

@@ -47,7 +47,7 @@ typedef struct recorder {
     vkrc_recording result;
     vkrc_interpreter *interpreter;
     uint64_t least_cost; /* a cheaper operation becomes a step only to keep a tape going */
-    uint64_t saved;
+    uint64_t saved, left_for_phrases;
     mark *marks;
     uint64_t *copies; /* by function: what is left of them */
     uint32_t function, tape_number;
@@ -225,7 +225,7 @@ static uint32_t find_kind(const recorder *r, vkr_id id)
 {
     uint32_t kind = 0;
     while (kind < r->interpreter->kind_count &&
-           !is_same_kind(r->source, r->interpreter->kinds[kind].example.id, id))
+           !is_same_kind(r->source, r->interpreter->kinds[kind].parts->example.id, id))
         kind++;
     return kind;
 }
@@ -249,9 +249,12 @@ static void join(recorder *r, vkrc_step step)
         open->old_kind_count = r->interpreter->kind_count;
     }
     step.kind = (uint8_t)find_kind(r, step.id);
-    if (step.kind == r->interpreter->kind_count)
+    if (step.kind == r->interpreter->kind_count) {
+        vkrc_part *only = VKR_NEW(r->survey->arena, vkrc_part, 1);
+        only->example = step;
         r->interpreter->kinds[r->interpreter->kind_count++] =
-            (vkrc_kind){.example = step, .cost = cost_of(r, step.id)};
+            (vkrc_kind){.parts = only, .part_count = 1, .cost = cost_of(r, step.id)};
+    }
     for (uint32_t i = 0; i < step.operand_count; i++) {
         if (!(step.constant >> i & 1) && place_of(r, step.operands[i]) == ELSEWHERE) {
             set_place(r, step.operands[i], INPUT);
@@ -321,7 +324,7 @@ static void keep_tape(recorder *r)
     for (uint32_t i = 0; i < count; i++)
         r->result.tape_of[r->steps[i].id] = tape;
     for (uint32_t i = r->open.old_kind_count; i < interpreter->kind_count; i++)
-        count_copy(r, interpreter->kinds[i].example.id);
+        count_copy(r, interpreter->kinds[i].parts->example.id);
     /* Each step takes at most a round of both loops. */
     r->result.loop_rounds = vkr_bounded_sum(
         r->result.loop_rounds,
@@ -332,8 +335,11 @@ static void keep_tape(recorder *r)
     vkr_list_push(arena, &r->result.code, r->steps[0].id);
     VKR_EACH_ID (id, r->after)
         put(r, id);
-    if (!r->options->shares_interpreter)
-        r->interpreter = VKR_NEW(arena, vkrc_interpreter, 1);
+    if (r->options->shares_interpreter)
+        return;
+    const uint64_t copies = r->copies[r->function];
+    r->left_for_phrases -= copies * vkrc_add_phrase(r->survey, tape, r->left_for_phrases / copies);
+    r->interpreter = VKR_NEW(arena, vkrc_interpreter, 1);
 }
 
 static void abandon_tape(recorder *r, uint32_t end)
@@ -431,6 +437,7 @@ vkrc_recording vkrc_record(const vkrc_survey *survey, const vkrc_tape_options *o
     vkr_arena *arena = survey->arena;
     const uint32_t count = survey->source->count;
     recorder r = {survey, survey->source, options, .tape_number = 1};
+    r.left_for_phrases = options->phrase_budget;
     r.least_cost = choose_least_cost(survey);
     r.result.modifier = choose_modifier(survey);
     r.result.tape_of = VKR_NEW(arena, vkrc_tape *, count);

@@ -1,7 +1,10 @@
 /* A tape is a run of a block's operations, written as data. An interpreter runs tapes, and has one
  * copy of each kind of operation on them. Operands and results are in an array of registers.
  *
- * In the table, a step is one control word and then its constants. A zero word ends the tape. */
+ * In the table, a step is one control word and then its constants. A zero word ends the tape.
+ *
+ * A kind is one step, or a phrase of several that the interpreter takes in one turn. Each of those
+ * is a part of the kind. */
 #ifndef VKRC_TAPE_H
 #define VKRC_TAPE_H
 
@@ -30,26 +33,39 @@ enum {
     VKRC_FREE_REGISTERS = (1 << VKRC_REGISTER_BITS) - VKRC_LAST_RESULT - 1,
     /* About what an interpreter spends on a kind, besides the operation. */
     VKRC_KIND_OVERHEAD = 45,
+    VKRC_LONGEST_PHRASE = 12, /* in steps */
 };
 
 typedef struct vkrc_step {
     vkr_id id; /* the instruction that it stands for */
     vkr_id operands[VKRC_MOST_OPERANDS];
     uint8_t operand_count;
-    uint8_t kind;
+    uint8_t kind, part;
     uint8_t modified, constant; /* a bit for each operand */
 } vkrc_step;
 
-typedef struct vkrc_kind {
+/* Where a part of a phrase finds an operand that an earlier part has read or made. */
+typedef struct vkrc_wire {
+    bool exists;
+    uint8_t part;
+    uint8_t slot; /* an operand before the modifier, or VKRC_MOST_OPERANDS for the result */
+} vkrc_wire;
+
+typedef struct vkrc_part {
     vkrc_step example;
-    uint64_t cost;
-    uint32_t step_count;
-    uint32_t number; /* in control words */
-    /* What any of its steps does, so that its code can leave out the rest. A bit for each operand:
-     */
-    uint8_t modified, constant, forwarded, loaded;
+    vkrc_wire wires[VKRC_MOST_OPERANDS];
+    /* What any of its steps does, so that its code can leave out the rest. */
+    uint8_t modified, constant, forwarded, loaded; /* a bit for each operand */
     uint8_t constant_count;
     bool stores;
+} vkrc_part;
+
+typedef struct vkrc_kind {
+    vkrc_part *parts;
+    uint32_t part_count;
+    uint64_t cost;
+    uint32_t turn_count;
+    uint32_t number; /* in control words */
 } vkrc_kind;
 
 typedef struct vkrc_interpreter {
@@ -97,11 +113,20 @@ typedef struct vkrc_recording {
     uint64_t loop_rounds; /* the most that an invocation spends, if the source has no loop */
 } vkrc_recording;
 
+/* That a step of that part takes in the table. */
+static inline uint32_t vkrc_most_words(const vkrc_interpreter *interpreter, const vkrc_part *part)
+{
+    return 1 + part->constant_count * interpreter->width;
+}
+
 /* record.c */
 vkrc_recording vkrc_record(const vkrc_survey *survey, const vkrc_tape_options *options);
 
 /* The word of `id` that holds its operand `index`, or 0 if it has no more. */
 uint32_t vkrc_operand_word(const vkr_ir *ir, vkr_id id, uint32_t index);
+
+/* phrase.c: for a tape that has its interpreter to itself. Returns the cost that it has added. */
+uint64_t vkrc_add_phrase(const vkrc_survey *survey, vkrc_tape *tape, uint64_t most_cost);
 
 /* encode.c: numbers the kinds, gives values their registers, and returns the table. */
 vkr_list vkrc_encode_tapes(const vkrc_survey *survey, const vkrc_recording *recording);

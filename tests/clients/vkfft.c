@@ -12,7 +12,7 @@
 
 enum {
     AXES = 3,
-    TIMED_RUNS = 32,
+    TIMED_RUNS = 8,
 };
 
 static double seconds_since(clock_t start)

@@ -77,6 +77,28 @@ def fma_chain(length: int) -> Kernel:
     return from_statements([f"x = fma(x, {operand(rng)}, {operand(rng)})" for _ in range(length)])
 
 
+def repeats(seed: int, count: int) -> Kernel:
+    """One random stretch of operations, `count` times over. Its inputs, constants and signs change
+    from one time to the next, and now and then a stray operation comes between."""
+    rng = random.Random(seed)
+    pattern = [(rng.choice("+*"), rng.randrange(3 + i), rng.randrange(3 + i))
+               for i in range(rng.randint(1, 5))]
+    lines, names = [], []
+    for _ in range(count):
+        values = [rng.choice(INPUTS), operand(rng), operand(rng)]
+        for sign, left, right in pattern:
+            names.append(f"v{len(names)}")
+            lines.append(f"{names[-1]} = {rng.choice(INPUTS) if left == right else values[left]}"
+                         f" {sign} {rng.choice(['', '-'])}{values[right]}")
+            values.append(names[-1])
+        lines += [f"x = x {rng.choice('+-')} {value}" for value in values[3:]]
+        if rng.random() < 0.2:
+            lines.append(f"x = x * {operand(rng)} - {rng.choice(names)}")
+    kernel = from_statements(lines)
+    kernel.body = f"double {', '.join(names)};{kernel.body}"
+    return kernel
+
+
 def calls(count: int, degree: int = 10) -> Kernel:
     """A polynomial, called from `count` places with some arithmetic between them."""
     rng = random.Random(count)

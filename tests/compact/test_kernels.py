@@ -1,6 +1,7 @@
 """Compacted kernels give the right bits on a driver."""
 import math
 import random
+import re
 import struct
 import unittest
 
@@ -21,6 +22,12 @@ INTEGERS = """
 def run(device, kernel, data):
     glsl = kernel.glsl.replace("\n", "\n#extension GL_ARB_gpu_shader_int64 : enable\n", 1)
     return device.run(compile_glsl(glsl), [data])[0]
+
+
+def most_copies(disassembly):
+    """Of any routine with two operands."""
+    callees = re.findall(r"OpFunctionCall %\w+ (%\w+) %\w+ %\w+$", disassembly, re.MULTILINE)
+    return max(map(callees.count, callees))
 
 
 class Kernels(unittest.TestCase):
@@ -44,6 +51,14 @@ class Kernels(unittest.TestCase):
         kernel.body = f"double {', '.join(f'v{i}' for i in range(150))};" + kernel.body
         with Device("log=info") as device:
             self.check(device, kernel)
+
+    def test_a_repeated_stretch_becomes_one_kind(self):
+        with Device("log=info compact=always") as device:
+            self.assertEqual(most_copies(self.check(device, kernels.chain(100))), 1)
+            for seed in range(10):
+                with self.subTest(seed=seed):
+                    dump = self.check(device, kernels.repeats(seed, 24))
+                    self.assertIn(most_copies(dump), range(2, 14))
 
     def test_memory_is_used_in_order(self):
         kernel = kernels.Kernel(

@@ -17,6 +17,7 @@ from rows import Row  # noqa: E402
 EXECUTES = DRIVER in ("swiftshader", "lavapipe")
 FOLDER = Path(tempfile.mkdtemp())
 GROUPS, CHECKED_BYTES, LONGEST = 64, 32 * 64, 100
+ROUNDS = 3  # in which two contenders take turns; each counts with its best
 
 
 @dataclass
@@ -98,21 +99,24 @@ def time_runs():
     for name, kernel in [("a chain of 100", kernels.chain(100)), ("6 calls", kernels.calls(6)),
                          ("30 fma", kernels.fma_chain(30))]:
         code = compile_glsl(kernel.glsl)
-        ours, inlined = (time_once(f"compact={mode}", code, LONGEST, kernel)
-                         for mode in ("always", "never"))
-        row(f"Running {name}", "compact=never", ours.run / inlined.run, "times the time",
-            f"{ours.run * 1e3:.1f} ms; {inlined.run * 1e3:.1f} ms inlined", "<=3", "<=1")
+        ours, inlined = map(min, zip(*([time_once(f"compact={mode}", code, LONGEST, kernel).run
+                                        for mode in ("always", "never")] for _ in range(ROUNDS))))
+        row(f"Running {name}", "compact=never", ours / inlined, "times the time",
+            f"{ours * 1e3:.1f} ms; {inlined * 1e3:.1f} ms inlined", "<=3", "<=1")
+
+
+def run_vkfft(mode):
+    """The seconds to the first result, and those of a run."""
+    output = call("vkfft", f"compact={mode} log=error", "64", "1024")
+    error, *seconds = map(float, output.split()[-3:])
+    if not error < 1e-15:
+        sys.exit(f"VkFFT, compact={mode}: relative error {error}")
+    return seconds
 
 
 def time_vkfft():
-    figures = []
-    for mode in ("auto", "never"):
-        output = call("vkfft", f"compact={mode} log=error", "64", "1024")
-        error, *seconds = map(float, output.split()[-3:])
-        if not error < 1e-15:
-            sys.exit(f"VkFFT, compact={mode}: relative error {error}")
-        figures.append(seconds)
-    (first, run), (inlined_first, inlined_run) = figures
+    rounds = [run_vkfft("auto") + run_vkfft("never") for _ in range(ROUNDS)]
+    first, run, inlined_first, inlined_run = map(min, zip(*rounds))
     row("VkFFT of 64 points, to the first result", "compact=never", inlined_first / first,
         "times as fast", f"{first:.2f} s; {inlined_first:.2f} s inlined", ">=2")
     row("Running VkFFT of 64 points", "compact=never", run / inlined_run, "times the time",

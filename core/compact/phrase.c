@@ -1,0 +1,159 @@
+/* Finds the run of steps that a tape keeps repeating, such as the butterfly of an FFT or a row of a
+ * matrix product, and makes it one kind. Its values then pass from step to step directly. */
+#include "compact/tape.h"
+
+enum {
+    /* A phrase is one more copy of its routines, which only so many repeats are worth. */
+    LEAST_REPEATS = 4,
+    /* A phrase must cover half of its tape, so one of a few places is likely to be in it. */
+    PLACES_TRIED = 4,
+};
+
+typedef struct phrase {
+    const vkrc_step *example;
+    uint32_t length;
+    vkrc_wire wires[VKRC_LONGEST_PHRASE][VKRC_MOST_OPERANDS];
+    uint32_t wire_count;
+    uint64_t cost;
+} phrase;
+
+static vkr_id value_at(const vkrc_step *steps, vkrc_wire wire)
+{
+    const vkrc_step *step = &steps[wire.part];
+    return wire.slot == VKRC_MOST_OPERANDS ? step->id : step->operands[wire.slot];
+}
+
+/* To where an earlier part has `value`. Equal constants are as a rule chance, and get none. */
+static vkrc_wire find_wire(const phrase *of, vkr_id value)
+{
+    for (uint32_t part = 0; part < of->length; part++) {
+        for (uint32_t slot = 0; slot <= VKRC_MOST_OPERANDS; slot++) {
+            const vkrc_wire wire = {true, (uint8_t)part, (uint8_t)slot};
+            if (value_at(of->example, wire) == value && !(of->example[part].constant >> slot & 1))
+                return wire;
+        }
+    }
+    return (vkrc_wire){0};
+}
+
+/* False if the next step calls a function that is no routine, which may have tapes of its own. */
+static bool extend(const vkrc_survey *survey, const vkrc_tape *tape, phrase *p)
+{
+    const vkrc_step *step = &p->example[p->length];
+    const vkrc_function *callee = vkrc_callee(survey, step->id);
+    for (uint32_t i = 0; i < step->operand_count; i++) {
+        p->wires[p->length][i] = find_wire(p, step->operands[i]);
+        p->wire_count += p->wires[p->length][i].exists;
+    }
+    p->cost += tape->interpreter->kinds[step->kind].cost;
+    p->length++;
+    return !callee || callee->cost->is_routine;
+}
+
+static bool stands_at(const phrase *p, const vkrc_tape *tape, uint32_t index)
+{
+    const vkrc_step *steps = tape->steps + index;
+    if (index + p->length > tape->step_count)
+        return false;
+    for (uint32_t part = 0; part < p->length; part++) {
+        if (steps[part].kind != p->example[part].kind)
+            return false;
+        for (uint32_t i = 0; i < steps[part].operand_count; i++)
+            if (p->wires[part][i].exists &&
+                steps[part].operands[i] != value_at(steps, p->wires[part][i]))
+                return false;
+    }
+    return true;
+}
+
+/* The turns and the reads of registers that it spares, or 0 if it is too rare. */
+static uint64_t gain_of(const phrase *p, const vkrc_tape *tape)
+{
+    uint32_t repeats = 0, left_over = 0;
+    for (uint32_t index = 0; index < tape->step_count;) {
+        const bool stands = stands_at(p, tape, index);
+        index += stands ? p->length : 1;
+        repeats += stands;
+        if (!stands && ++left_over > tape->step_count / 2)
+            return 0;
+    }
+    const uint64_t gain = (uint64_t)repeats * (p->length - 1 + p->wire_count);
+    /* A pair of steps covers half of a random tape by chance. */
+    return repeats >= LEAST_REPEATS && 4 * gain >= UINT64_C(3) * tape->step_count ? gain : 0;
+}
+
+/* Its length is 0 if there is none. */
+static phrase best_phrase(const vkrc_survey *survey, const vkrc_tape *tape, uint64_t most_cost)
+{
+    phrase best = {0};
+    uint64_t best_gain = 0;
+    for (uint32_t tried = 0; tried < PLACES_TRIED * VKRC_LONGEST_PHRASE; tried++) {
+        const uint32_t start = tried / VKRC_LONGEST_PHRASE * (tape->step_count / PLACES_TRIED) +
+                               tried % VKRC_LONGEST_PHRASE;
+        if (start >= tape->step_count)
+            continue;
+        phrase p = {.example = tape->steps + start};
+        while (p.length < VKRC_LONGEST_PHRASE && start + p.length < tape->step_count &&
+               extend(survey, tape, &p) && p.cost <= most_cost) {
+            const uint64_t gain = gain_of(&p, tape);
+            if (gain > best_gain)
+                best_gain = gain, best = p;
+        }
+    }
+    return best;
+}
+
+static void add_kind(vkr_arena *arena, vkrc_interpreter *interpreter, const phrase *p)
+{
+    vkrc_kind kind = {.parts = VKR_NEW(arena, vkrc_part, p->length), p->length, p->cost};
+    for (uint32_t part = 0; part < p->length; part++) {
+        kind.parts[part].example = p->example[part];
+        memcpy(kind.parts[part].wires, p->wires[part], sizeof p->wires[part]);
+    }
+    interpreter->kinds[interpreter->kind_count++] = kind;
+}
+
+static void drop_unused_kinds(vkrc_tape *tape)
+{
+    vkrc_interpreter *interpreter = tape->interpreter;
+    bool is_used[VKRC_MOST_KINDS] = {false};
+    uint8_t moved_to[VKRC_MOST_KINDS], kept = 0;
+    for (uint32_t index = 0; index < tape->step_count; index++)
+        is_used[tape->steps[index].kind] = true;
+    for (uint32_t kind = 0; kind < interpreter->kind_count; kind++) {
+        interpreter->kinds[kept] = interpreter->kinds[kind];
+        moved_to[kind] = kept;
+        kept += is_used[kind];
+    }
+    interpreter->kind_count = kept;
+    for (uint32_t index = 0; index < tape->step_count; index++)
+        tape->steps[index].kind = moved_to[tape->steps[index].kind];
+}
+
+uint64_t vkrc_add_phrase(const vkrc_survey *survey, vkrc_tape *tape, uint64_t most_cost)
+{
+    vkrc_interpreter *interpreter = tape->interpreter;
+    if (interpreter->kind_count == VKRC_MOST_KINDS)
+        return 0;
+    phrase p = best_phrase(survey, tape, most_cost);
+    if (!p.length)
+        return 0;
+    /* The example's own steps are about to change their kind. */
+    p.example = vkr_duplicate(survey->arena, p.example, p.length, p.length, sizeof *p.example);
+    for (uint32_t index = 0; index < tape->step_count;) {
+        if (!stands_at(&p, tape, index)) {
+            index++;
+            continue;
+        }
+        for (uint32_t part = 0; part < p.length; part++) {
+            vkrc_step *step = &tape->steps[index++];
+            step->kind = (uint8_t)interpreter->kind_count;
+            step->part = (uint8_t)part;
+            for (uint32_t i = 0; i < step->operand_count; i++)
+                step->constant &= (uint8_t) ~(p.wires[part][i].exists << i);
+        }
+    }
+    add_kind(survey->arena, interpreter, &p);
+    drop_unused_kinds(tape);
+    return p.cost;
+}
