@@ -16,7 +16,7 @@ static bool has_no_sign(const vkr_arithmetic *arithmetic, vkr_id number)
 
 static uint32_t sign_trait(const vkr_arithmetic *arithmetic, vkr_id a, vkr_id b)
 {
-    bool holds = b && has_no_sign(arithmetic, a) && has_no_sign(arithmetic, b);
+    bool holds = has_no_sign(arithmetic, a) && (!b || has_no_sign(arithmetic, b));
     return holds && !arithmetic->uses_few_kinds ? VKR_TRAIT_NO_SIGNS : 0;
 }
 
@@ -53,7 +53,6 @@ static vkr_id multiply_by_constant(vkr_arithmetic *arithmetic, vkr_id x, vkr_id 
     uint64_t bits = 0;
     vkr_factor by = {0};
     bool is_factor = vkr_is_factor(arithmetic, constant, &by);
-    /* These keep a NaN's payload, which a product does not, so they are never left out. */
     if (is_factor && by.is_power_of_two && (by.power == 0 || by.power == 1)) {
         if (by.negative)
             x = negate(arithmetic, x);
@@ -61,10 +60,12 @@ static vkr_id multiply_by_constant(vkr_arithmetic *arithmetic, vkr_id x, vkr_id 
     }
     if (arithmetic->uses_few_kinds)
         return 0;
-    if (is_factor && by.power < 0)
-        return VKR_APPLY(arithmetic,
-                         by.is_power_of_two ? VKR_F64_MUL_POWER_OF_TWO : VKR_F64_MUL_FRACTION, 0, x,
-                         constant);
+    if (is_factor) {
+        const unsigned below_one =
+            by.is_power_of_two ? VKR_F64_MUL_POWER_OF_TWO : VKR_F64_MUL_FRACTION;
+        return VKR_APPLY(arithmetic, by.power < 0 ? below_one : VKR_F64_MUL,
+                         VKR_TRAIT_ORDINARY_FACTOR, x, constant);
+    }
     if (vkr_constant_bits(arithmetic->linker.ir, constant, &bits) && bits << 1 == 0)
         return VKR_APPLY(arithmetic, VKR_F64_MUL_ZERO, 0, x, constant);
     return 0;

@@ -15,4 +15,6 @@ vkrefit_long_run(conformance liberties COMMAND test_liberties 30000)
 
 vkrefit_add_test(routines COMMAND test_routines.py ${PROJECT_SOURCE_DIR}/core/routines/embed.py
                  ${VKREFIT_SPIRV_HEADERS} DRIVERS swiftshader)
+vkrefit_add_test(expressions COMMAND test_expressions.py DRIVERS swiftshader)
+vkrefit_long_run(conformance expressions COMMAND test_expressions.py 600 DRIVERS swiftshader)
 vkrefit_add_test(signedness COMMAND test_signedness.py DRIVERS swiftshader)

@@ -12,11 +12,10 @@
 #include "exact_rounding.glsl"
 
 Parts partsOf(uvec2 x) { return partsOf(open(x)); }
-uvec2 bitsOf(Rounded x) { return bitsOf(open(x)); }
 
 uvec2 F64_ADD(uvec2 a, uvec2 b) { return bitsOf(sum(open(a), open(b))); }
 uvec2 F64_MUL(uvec2 a, uvec2 b) { return bitsOf(product(open(a), open(b))); }
-uvec2 F64_DIV(uvec2 a, uvec2 b) { return bitsOf(quotient(partsOf(a), partsOf(b))); }
+uvec2 F64_DIV(uvec2 a, uvec2 b) { return bitsOf(openQuotient(partsOf(a), partsOf(b))); }
 uvec2 F64_FMA(uvec2 a, uvec2 b, uvec2 c) { return fusedMultiplyAdd(a, b, c); }
 uvec2 F64_SQRT(uvec2 x) { return bitsOf(squareRoot(partsOf(x))); }
 uvec2 F64_NEGATE(uvec2 x) { return negated(x); }
@@ -25,7 +24,7 @@ uvec2 F64_SIGN(uvec2 x) { return withSign(uvec2(0, rank(x) == 0 ? 0 : ONE), x.y)
 
 uvec2 F64_LDEXP(uvec2 x, int power)
 {
-    return bitsOf(scaled(partsOf(x), clamp(power, -4096, 4096), x.y));
+    return bitsOf(open(scaled(finiteParts(open(x)), clamp(power, -4096, 4096), x.y), open(x)));
 }
 
 uvec2 F64_SQUARE(uvec2 x) { return bitsOf(square(open(x))); }
@@ -37,7 +36,7 @@ uvec2 F64_MUL_FRACTION(uvec2 x, uvec2 y) { return bitsOf(productWithFraction(ope
 uvec2 F64_MUL_POWER_OF_TWO(uvec2 x, uvec2 factor)
 {
     int power = int(exponentField(factor)) - BIAS;
-    return bitsOf(open(scaled(plainParts(open(x)), power, x.y ^ factor.y), rank(x)));
+    return bitsOf(open(scaled(plainParts(open(x)), power, x.y ^ factor.y), open(x)));
 }
 
 uvec4 F64_OPEN(uvec2 x) { return vector(open(x)); }
@@ -51,8 +50,8 @@ uvec4 F64_FROM_F32_TO_PARTS(float x) { return vector(floatParts(x)); }
 uvec4 F64_FROM_I32_TO_PARTS(int x) { return vector(wordParts(uint(abs(x)), 0, uint(x))); }
 uvec4 F64_FROM_U32_TO_PARTS(uint x) { return vector(wordParts(x, 0, 0)); }
 uvec4 F64_OPEN_ADD_TO_PARTS(uvec4 a, uvec4 b) { return vector(partsOfSum(open(a), open(b))); }
-uvec4 F64_PARTS_MUL(uvec4 a, uvec4 b) { return vector(open(product(parts(a), parts(b)))); }
-uvec4 F64_PARTS_DIV(uvec4 a, uvec4 b) { return vector(open(quotient(parts(a), parts(b)))); }
+uvec4 F64_PARTS_MUL(uvec4 a, uvec4 b) { return vector(openProduct(parts(a), parts(b))); }
+uvec4 F64_PARTS_DIV(uvec4 a, uvec4 b) { return vector(openQuotient(parts(a), parts(b))); }
 uvec4 F64_PARTS_SQRT(uvec4 x) { return vector(squareRoot(parts(x))); }
 uvec4 F64_PARTS_SQRT_TO_PARTS(uvec4 x) { return vector(partsOfRoot(parts(x))); }
 
@@ -63,12 +62,12 @@ uvec4 F64_OPEN_MUL_FRACTION(uvec4 x, uvec4 fraction)
 
 uvec4 F64_PARTS_MUL_TO_PARTS(uvec4 a, uvec4 b)
 {
-    return vector(partsOf(product(parts(a), parts(b))));
+    return vector(partsOfProduct(parts(a), parts(b)));
 }
 
 uvec4 F64_PARTS_DIV_TO_PARTS(uvec4 a, uvec4 b)
 {
-    return vector(partsOf(quotient(parts(a), parts(b))));
+    return vector(partsOfQuotient(parts(a), parts(b)));
 }
 
 uvec2 F64_TRUNC(uvec2 x) { return roundDirected(x, false); }

@@ -57,10 +57,25 @@ struct Parts {
 
 // With this bias, the exponent is a sum of the exponent field and the place of the leading bit.
 const int PARTS_BIAS = BIAS + 20;
-// The other classes are exponents too, with any significand. The sum of two gives the class of the
-// product: it is huge if an infinity took part, and then has NAN_BIT if a zero did too.
-const int OF_ZERO = -(1 << 18), OF_INFINITY = (1 << 22) + (1 << 14), OF_NAN = OF_INFINITY + OF_ZERO;
-const uint NAN_BIT = QUIET_NAN - INFINITE;
+// A zero has this exponent and any significand. An infinity or a NaN has the high word of its
+// magnitude as the exponent, and keeps its low word in the significand's.
+const int OF_ZERO = -(1 << 18);
+
+bool isSpecial(Parts x)
+{
+    return !FINITE && x.exponent >= int(INFINITE);
+}
+
+// Puts the infinity or NaN of that `size` in the place of `x`, if it `isSpecial`.
+Open overruled(Open x, uvec2 size, bool isSpecial)
+{
+    return Open(!FINITE && isSpecial ? size : x.size, x.sign);
+}
+
+Parts overruled(Parts x, uvec2 size, bool isSpecial)
+{
+    return !FINITE && isSpecial ? Parts(uvec2(size.x, x.significand.y), int(size.y), x.sign) : x;
+}
 
 // Both forms pass between routines as vectors.
 Open open(uvec4 x) { return Open(x.xy, x.w); }
@@ -105,17 +120,9 @@ Parts finiteParts(Open x)
     return normalized(significandOfSize(x.size), int(max(fieldOf(x.size), 1)), x.sign);
 }
 
-// Gives `parts` the class of a magnitude if that is infinite or NaN.
-Parts classified(Parts parts, uvec2 size)
-{
-    if (!FINITE && size.y >= INFINITE)
-        parts.exponent = size.y > (size.x == 0 ? INFINITE : 0) ? OF_NAN : OF_INFINITY;
-    return parts;
-}
-
 Parts partsOf(Open x)
 {
-    return classified(finiteParts(x), x.size);
+    return overruled(finiteParts(x), x.size, x.size.y >= INFINITE);
 }
 
 // word * 2^power
@@ -131,16 +138,13 @@ Parts floatParts(float value)
     uint bits = floatBitsToUint(value), size = bits & ~SIGN;
     uint word = min(size, (size & FLOAT_UNIT - 1) | FLOAT_UNIT);
     Parts result = wordParts(word, int(max(size >> 23, 1)) - 150, bits);
-    if (!FINITE && size >= FLOAT_INFINITE)
-        result.exponent = size > FLOAT_INFINITE ? OF_NAN : OF_INFINITY;
-    return result;
+    return overruled(result, uvec2(bits << 29, size >> 3 | INFINITE), size >= FLOAT_INFINITE);
 }
 
 // A significand of at most 2^53, and one less than the biased exponent of its bit 52.
 struct Rounded {
     uvec2 significand;
     int exponentBelow;
-    uint beyond; // the high word if the exponent is too high: INFINITE or QUIET_NAN
     uint sign;
 };
 
@@ -156,31 +160,19 @@ Rounded rounded(uvec2 value, int excess, uint sticky, int exponent, uint sign)
     uint breaksTie = sticky | shifted.lost | (shifted.kept.x & 1);
     uint up = WIDE_PRODUCTS ? uint(shifted.rest > (breaksTie == 0 ? TOP_BIT : TOP_BIT - 1))
                             : min(shifted.rest << 1 | breaksTie, shifted.rest >> 31);
-    return Rounded(increment(shifted.kept, up), count - shortfall, INFINITE, sign);
-}
-
-// The same if `exponent` is a sum of two that may be classes.
-Rounded roundedInClass(uvec2 value, int excess, uint sticky, int exponent, uint sign)
-{
-    Rounded result = rounded(value, excess, sticky, exponent, sign);
-    result.beyond |= uint(exponent) & NAN_BIT;
-    return result;
+    return Rounded(increment(shifted.kept, up), count - shortfall, sign);
 }
 
 // A carry from rounding makes an infinity by itself, so the test need not wait for the significand.
 Open open(Rounded x)
 {
-    bool overflows = !FINITE && x.exponentBelow > 2045;
-    uvec2 size = pack(x.significand, uint(x.exponentBelow));
-    return Open(overflows ? uvec2(0, x.beyond) : size, x.sign);
+    Open result = Open(pack(x.significand, uint(x.exponentBelow)), x.sign);
+    return overruled(result, uvec2(0, INFINITE), x.exponentBelow > 2045);
 }
 
 Parts partsOf(Rounded x)
 {
     Parts result = normalized(x.significand, x.exponentBelow + 1, x.sign);
-    // A zero times an infinity has no leading bit, so only its former exponent tells.
-    int field = max(result.exponent - (PARTS_BIAS - BIAS), x.exponentBelow);
-    if (!FINITE && field >= int(HIGHEST_FIELD))
-        result.exponent = x.beyond == INFINITE ? OF_INFINITY : OF_NAN;
-    return result;
+    int field = result.exponent - (PARTS_BIAS - BIAS);
+    return overruled(result, uvec2(0, INFINITE), field >= int(HIGHEST_FIELD));
 }

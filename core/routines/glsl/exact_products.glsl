@@ -1,5 +1,4 @@
-// Correctly rounded products, quotients, square roots and scaling. A NaN comes out as QUIET_NAN,
-// with the sign that any other result would have.
+// Correctly rounded products, quotients, square roots and scaling.
 
 // The upper half of a product of two significands, and a word that is 0 if the lower half is.
 struct Product {
@@ -43,7 +42,7 @@ Rounded product(Parts a, Parts b, uvec4 digitsOfA, uvec4 digitsOfB)
         p = narrowProduct(digitsOfA, digitsOfB);
     int excess = WIDE_PRODUCTS ? (p.high.y < TOP_BIT ? 9 : 10) : int(p.high.y >> 31) + 9;
     int exponent = a.exponent + b.exponent + (BIAS - 9 - 2 * PARTS_BIAS);
-    Rounded result = roundedInClass(p.high, excess, p.sticky, exponent, a.sign ^ b.sign);
+    Rounded result = rounded(p.high, excess, p.sticky, exponent, a.sign ^ b.sign);
     // With only two places to round at, it is sooner done at both.
     if (TINY_IS_LOST && NARROW_WORDS)
         result.significand = p.high.y < TOP_BIT ? rounded(p.high, 9, p.sticky, 0, 0).significand
@@ -56,13 +55,35 @@ Rounded product(Parts a, Parts b)
     return product(a, b, digitsOf(a.significand), digitsOf(b.significand));
 }
 
-// Makes a result infinite or NaN if an operand's `highest` rank says so.
-Open open(Rounded result, uint highest)
+// The magnitude of a product with an infinity or a NaN: that of the larger factor.
+uvec2 specialProduct(Parts a, Parts b)
 {
-    if (!FINITE && highest >= INFINITE)
-        result.exponentBelow = int(HIGHEST_FIELD);
-    result.beyond = highest > INFINITE ? QUIET_NAN : INFINITE;
-    return open(result);
+    uint low = a.exponent < b.exponent ? b.significand.x : a.significand.x;
+    low = a.exponent == b.exponent ? max(a.significand.x, b.significand.x) : low;
+    bool hasZero = min(a.exponent, b.exponent) == OF_ZERO;
+    return ORDINARY_FACTOR ? uvec2(a.significand.x, a.exponent)
+                           : uvec2(low, hasZero ? QUIET_NAN : uint(max(a.exponent, b.exponent)));
+}
+
+bool hasSpecial(Parts a, Parts b)
+{
+    return (ORDINARY_FACTOR ? a.exponent : max(a.exponent, b.exponent)) >= int(INFINITE);
+}
+
+Open openProduct(Parts a, Parts b)
+{
+    return overruled(open(product(a, b)), specialProduct(a, b), hasSpecial(a, b));
+}
+
+Parts partsOfProduct(Parts a, Parts b)
+{
+    return overruled(partsOf(product(a, b)), specialProduct(a, b), hasSpecial(a, b));
+}
+
+// For a result that is the operand `x` if that is infinite or NaN.
+Open open(Rounded result, Open x)
+{
+    return overruled(open(result), x.size, x.size.y >= INFINITE);
 }
 
 // If the larger factor is subnormal too, the product rounds to 0 whatever its significand is.
@@ -71,39 +92,33 @@ Open product(Open a, Open b)
     Ordered by = orderByHighWord(a.size, b.size);
     Parts large = normalParts(Open(by.large, a.sign)), small = finiteParts(Open(by.small, b.sign));
     Rounded result = product(large, small, normalDigitsOf(by.large), digitsOf(small.significand));
-    // A NaN may differ from an infinity only in its low word, and a zero makes one a NaN.
-    uint low = (by.small.y == by.large.y ? by.small.x : 0) | by.large.x;
-    uint high = significandOfSize(by.small).y;
-    return open(result, by.large.y | ((high == 0 ? by.small.x : high) == 0 ? 1 : min(low, 1)));
-}
-
-uint rank(Open x)
-{
-    return x.size.y | min(x.size.x, 1);
+    uint low = by.small.y == by.large.y ? max(a.size.x, b.size.x) : by.large.x;
+    uvec2 special = uvec2(low, small.exponent == OF_ZERO ? QUIET_NAN : by.large.y);
+    return overruled(open(result), special, by.large.y >= INFINITE);
 }
 
 Open square(Open x)
 {
     uvec4 digits = normalDigitsOf(x.size);
-    return open(product(normalParts(x), normalParts(x), digits, digits), rank(x));
+    return open(product(normalParts(x), normalParts(x), digits, digits), x);
 }
 
 // `fraction` is normal and below 1 in magnitude, so a subnormal `x` need not be normalized.
 Open productWithFraction(Open x, Open fraction)
 {
-    return open(product(plainParts(x), normalParts(fraction)), rank(x));
+    return open(product(plainParts(x), normalParts(fraction)), x);
 }
 
 uvec2 productWithZero(uvec2 x, uvec2 zero)
 {
-    return withSign(uvec2(0, FINITE || isFinite(x) ? 0 : QUIET_NAN), x.y ^ zero.y);
+    return withSign(FINITE || isFinite(x) ? uvec2(0) : uvec2(x.x, QUIET_NAN), x.y ^ zero.y);
 }
 
 // x * 2^power. If that is a step down, a subnormal `x` need not have been normalized.
 Rounded scaled(Parts x, int power, uint sign)
 {
     int exponent = x.exponent + power + (BIAS - 10 - PARTS_BIAS);
-    return roundedInClass(x.significand, 10, 0, exponent, sign);
+    return rounded(x.significand, 10, 0, exponent, sign);
 }
 
 // Division and square root guess their digits with floats, and keep the remainder in integers.
@@ -111,11 +126,16 @@ Rounded scaled(Parts x, int power, uint sign)
 // 8 ULP off, so a guess is never too large, and is short by less than 2^-19 of itself, plus 1.
 const float UNDERESTIMATE = 1.0 - 1.0 / float(1 << 20);
 
-// The class that the reciprocal has, or else the negated exponent.
-int reciprocalExponent(int exponent)
+bool isNan(Parts x)
 {
-    int special = exponent == OF_ZERO ? OF_INFINITY : exponent == OF_NAN ? OF_NAN : OF_ZERO;
-    return !FINITE && uint(exponent + 4096) >= 8192 ? special : -exponent;
+    return x.exponent > int(INFINITE) - int(min(x.significand.x, 1));
+}
+
+// Infinities and zeros need no other case: their exponents make the quotient overflow or vanish.
+bool isQuotientNan(Parts a, Parts b)
+{
+    bool areAlike = a.exponent == b.exponent && uint(a.exponent + 4096) >= 8192;
+    return areAlike || isNan(a) || isNan(b);
 }
 
 // The low 64 bits of a product of a number whose lowest 9 bits are 0, and one below 2^20.
@@ -142,9 +162,23 @@ Rounded quotient(Parts a, Parts b)
     bool wasShort = reduced.y < TOP_BIT;
     digits = increment(digits, ~reduced.y >> 31);
     uint sticky = wasShort ? reduced.x | reduced.y : remainder.x | remainder.y;
-    int exponent = a.exponent + reciprocalExponent(b.exponent) + (BIAS - 1);
+    int exponent = a.exponent - b.exponent + (BIAS - 1);
     // The mask is for a divisor of 0, which leaves any digits at all.
-    return roundedInClass(digits, int(digits.y >> 22 & 1), sticky, exponent, a.sign ^ b.sign);
+    return rounded(digits, int(digits.y >> 22 & 1), sticky, exponent, a.sign ^ b.sign);
+}
+
+Open openQuotient(Parts a, Parts b)
+{
+    return overruled(open(quotient(a, b)), uvec2(0, QUIET_NAN), isQuotientNan(a, b));
+}
+
+Parts partsOfQuotient(Parts a, Parts b)
+{
+    Rounded result = quotient(a, b);
+    // A divisor of 0 may leave no leading bit, so that only the exponent tells of the overflow.
+    bool isNan = isQuotientNan(a, b);
+    return overruled(partsOf(result), uvec2(0, isNan ? QUIET_NAN : INFINITE),
+                     isNan || result.exponentBelow > 2045);
 }
 
 // radicand - root^2, of which only the low 64 bits are needed.
@@ -175,19 +209,34 @@ uvec2 significandOfRoot(Parts x)
     return increment(shiftRight(root, 1), up);
 }
 
+bool isNegative(Parts x)
+{
+    return !NO_SIGNS && x.sign >= SIGN && x.exponent != OF_ZERO;
+}
+
+// The root of a negative number is a NaN with that number's low word.
+uvec2 specialRoot(Parts x)
+{
+    uint count = uint(clamp(PARTS_BIAS - BIAS + 12 - x.exponent, 11, 63));
+    uint low = NO_SIGNS || isSpecial(x) ? x.significand.x : shiftRight(x.significand, count).x;
+    return uvec2(low, isNegative(x) ? QUIET_NAN : uint(x.exponent));
+}
+
+uint signOfRoot(Parts x)
+{
+    return !NO_SIGNS && x.exponent == OF_ZERO ? x.sign : 0;
+}
+
 Parts partsOfRoot(Parts x)
 {
-    int exponent = x.exponent + PARTS_BIAS >> 1;
-    if (!FINITE)
-        exponent = x.sign >= SIGN ? OF_NAN : x.exponent >= OF_NAN ? x.exponent : exponent;
-    return Parts(shiftLeft(significandOfRoot(x), 11), x.exponent == OF_ZERO ? OF_ZERO : exponent,
-                 x.sign);
+    int exponent = x.exponent == OF_ZERO ? OF_ZERO : x.exponent + PARTS_BIAS >> 1;
+    Parts result = Parts(shiftLeft(significandOfRoot(x), 11), exponent, signOfRoot(x));
+    return overruled(result, specialRoot(x), isSpecial(x) || isNegative(x));
 }
 
 Open squareRoot(Parts x)
 {
-    uvec2 result = pack(significandOfRoot(x), uint(x.exponent + 2 * BIAS - PARTS_BIAS - 2) >> 1);
-    if (!FINITE && (x.sign >= SIGN || x.exponent >= OF_NAN))
-        result = uvec2(0, x.sign < SIGN && x.exponent == OF_INFINITY ? INFINITE : QUIET_NAN);
-    return Open(x.exponent == OF_ZERO ? uvec2(0) : result, x.sign);
+    uvec2 size = pack(significandOfRoot(x), uint(x.exponent + 2 * BIAS - PARTS_BIAS - 2) >> 1);
+    Open result = Open(x.exponent == OF_ZERO ? uvec2(0) : size, signOfRoot(x));
+    return overruled(result, specialRoot(x), isSpecial(x) || isNegative(x));
 }

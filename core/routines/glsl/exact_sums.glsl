@@ -66,6 +66,13 @@ uint signOfSum(Open a, Open b, Ordered by, Total total)
     return NO_SIGNS ? 0 : total.isZero ? ifZero : by.swapped ? b.sign : a.sign;
 }
 
+// The magnitude of a sum whose larger term is infinite or NaN.
+uvec2 specialSum(Ordered by, Total total)
+{
+    bool clash = !MODERATE_TERM && (by.small.y & total.opposite) >= INFINITE;
+    return uvec2(by.large.x, clash ? QUIET_NAN : by.large.y);
+}
+
 Open sum(Open a, Open b)
 {
     Ordered by = orderBySize(a.size, b.size);
@@ -73,12 +80,9 @@ Open sum(Open a, Open b)
     uint below = total.scale - total.shift;
     uvec2 size = increment(pack(shiftRight(total.value, 11), below), roundingStep(total.value));
     // A carry from rounding makes an infinity by itself.
-    if (!FINITE && !MODERATE_TERM && below > 2045)
-        size = uvec2(0, INFINITE);
-    bool clash = !MODERATE_TERM && (by.small.y & total.opposite) >= INFINITE;
-    if (!FINITE && by.large.y >= INFINITE)
-        size = uvec2(by.large.x, clash ? QUIET_NAN : by.large.y);
-    return Open(size, signOfSum(a, b, by, total));
+    Open result = overruled(Open(size, signOfSum(a, b, by, total)), uvec2(0, INFINITE),
+                            !MODERATE_TERM && below > 2045);
+    return overruled(result, specialSum(by, total), by.large.y >= INFINITE);
 }
 
 Parts partsOfSum(Open a, Open b)
@@ -88,12 +92,12 @@ Parts partsOfSum(Open a, Open b)
     // A low word that carries is odd, so a tie does too. A carry out of the high word leaves 0.
     uvec2 value = total.value + uvec2((total.value.x >> 11 & 1) + 1023, total.value.x >= ~1023u);
     int exponent = int(total.scale - total.shift - (value.y >> 31)) + (PARTS_BIAS - BIAS + 2);
-    if (!FINITE && !MODERATE_TERM && exponent >= int(HIGHEST_FIELD) + PARTS_BIAS - BIAS)
-        exponent = OF_INFINITY;
-    Parts result = Parts(uvec2(value.x & ~2047u, value.y | TOP_BIT),
-                         total.isZero ? OF_ZERO : exponent, signOfSum(a, b, by, total));
-    // Two infinities that clash leave zero, and so count as having a low word.
-    return classified(result, uvec2(!MODERATE_TERM && total.isZero ? 1 : by.large.x, by.large.y));
+    exponent = total.isZero ? OF_ZERO : exponent;
+    Parts result = Parts(uvec2(value.x & ~2047u, value.y | TOP_BIT), exponent,
+                         signOfSum(a, b, by, total));
+    result = overruled(result, uvec2(0, INFINITE),
+                       !MODERATE_TERM && exponent >= int(HIGHEST_FIELD) + PARTS_BIAS - BIAS);
+    return overruled(result, specialSum(by, total), by.large.y >= INFINITE);
 }
 
 // The same as sum(x, x).

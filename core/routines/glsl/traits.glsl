@@ -11,3 +11,4 @@ layout(constant_id = 105) const bool NO_SIGNS = false;
 layout(constant_id = 106) const bool MODERATE_TERM = false;
 layout(constant_id = 107) const bool TINY_IS_LOST = false;
 layout(constant_id = 108) const bool FLOAT_OPERAND = false;
+layout(constant_id = 109) const bool ORDINARY_FACTOR = false;
