@@ -3,7 +3,7 @@
 /* Each is the highest bit of its enumeration. */
 enum {
     LAST_FLAG = VKREFIT_REWRITE_FLOAT_ATOMIC_ADD,
-    LAST_WEAKNESS = VKREFIT_BAD_AT_HELPER_LOOPS,
+    LAST_WEAKNESS = VKREFIT_BAD_AT_LATENCY,
 };
 
 static void read_target(vkr_arena *arena, vkr_request *request)

@@ -61,10 +61,11 @@ static const row rows[] = {
      DRIVER_SWIFTSHADER, VENDOR_GOOGLE, "SwiftShader"},
 
     /* LLVM copies the arithmetic behind every value that outlives a barrier, for minutes. It
-     * converts floats to integers one lane at a time. Its loops do not wait for helpers. */
+     * converts floats to integers one lane at a time. Its loops do not wait for helpers. A core
+     * runs eight invocations at a time, and a comparison takes it twice as long as a sum. */
     {TARGET("lavapipe", LAVAPIPE_COSTS, .abilities = VKREFIT_HAS_FORWARD_PROGRESS,
-            .weaknesses =
-                VKREFIT_BAD_AT_BARRIERS | VKREFIT_BAD_AT_CONVERSIONS | VKREFIT_BAD_AT_HELPER_LOOPS,
+            .weaknesses = VKREFIT_BAD_AT_BARRIERS | VKREFIT_BAD_AT_CONVERSIONS |
+                          VKREFIT_BAD_AT_HELPER_LOOPS | VKREFIT_BAD_AT_LATENCY,
             .atomics = INTEGER_ATOMICS),
      DRIVER_LLVMPIPE, VENDOR_MESA, "llvmpipe", .least_version = MESA_VERSION(26, 2)},
 

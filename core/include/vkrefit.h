@@ -134,6 +134,9 @@ typedef enum vkrefit_weakness {
     VKREFIT_BAD_AT_PRECISE_FUNCTIONS = 1 << 8,
     /* Loops in fragment shaders: one ends as soon as only helper invocations are left in it. */
     VKREFIT_BAD_AT_HELPER_LOOPS = 1 << 9,
+    /* Waiting for a result, above all a comparison's, as no other invocations run meanwhile.
+     * Emulation takes a few more instructions, of which fewer depend on each other. */
+    VKREFIT_BAD_AT_LATENCY = 1 << 10,
 } vkrefit_weakness;
 
 /* What a device has, and what its compiler is bad at. All zero describes any conforming device.

@@ -14,9 +14,12 @@ static bool has_no_sign(const vkr_arithmetic *arithmetic, vkr_id number)
     return vkr_facts_of(arithmetic, number).has_no_sign;
 }
 
-static uint32_t sign_trait(const vkr_arithmetic *arithmetic, vkr_id a, vkr_id b)
+/* Only for routines that pass their operands on as they are: modf's, say, adds a negative one. */
+static uint32_t sign_trait(const vkr_arithmetic *arithmetic, unsigned op, vkr_id a, vkr_id b)
 {
-    bool holds = has_no_sign(arithmetic, a) && (!b || has_no_sign(arithmetic, b));
+    const bool asks =
+        op == VKR_F64_ADD || op == VKR_F64_LESS || op == VKR_F64_LESS_EQUAL || op == VKR_F64_SQRT;
+    const bool holds = asks && has_no_sign(arithmetic, a) && (!b || has_no_sign(arithmetic, b));
     return holds && !arithmetic->uses_few_kinds ? VKR_TRAIT_NO_SIGNS : 0;
 }
 
@@ -41,7 +44,7 @@ static vkr_id add(vkr_arithmetic *arithmetic, vkr_id a, vkr_id b)
         return VKR_APPLY(arithmetic, VKR_F64_ADD, 0, a, b);
     if (a == b)
         return VKR_APPLY(arithmetic, VKR_F64_TWICE, 0, a);
-    uint32_t traits = sign_trait(arithmetic, a, b);
+    uint32_t traits = sign_trait(arithmetic, VKR_F64_ADD, a, b);
     if (is_moderate(arithmetic, a) || is_moderate(arithmetic, b))
         traits |= VKR_TRAIT_MODERATE_TERM;
     return VKR_APPLY(arithmetic, VKR_F64_ADD, traits, a, b);
@@ -113,7 +116,7 @@ vkr_id vkr_compute_exactly(vkr_arithmetic *arithmetic, unsigned op, vkr_id a, vk
     vkr_id result = op == VKR_F64_ADD ? add(arithmetic, a, b)
                     : op == VKR_F64_MUL
                         ? multiply(arithmetic, a, b)
-                        : VKR_APPLY(arithmetic, op, sign_trait(arithmetic, a, b), a, b, c);
+                        : VKR_APPLY(arithmetic, op, sign_trait(arithmetic, op, a, b), a, b, c);
     if (!gives_no_sign(arithmetic, op, a, b) || vkr_is(arithmetic->linker.ir, result, VKR_CONSTANT))
         return result;
     vkr_facts facts = vkr_facts_of(arithmetic, result);

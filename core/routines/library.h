@@ -69,14 +69,15 @@ typedef enum vkr_trait {
     VKR_TRAIT_WIDE_PRODUCTS = 1 << 1,    /* VKREFIT_HAS_QUICK_WIDE_PRODUCTS */
     VKR_TRAIT_NARROW_WORDS = 1 << 2,     /* VKREFIT_BAD_AT_WIDE_ARITHMETIC */
     VKR_TRAIT_SLOW_CONVERSIONS = 1 << 3, /* VKREFIT_BAD_AT_CONVERSIONS */
+    VKR_TRAIT_SHORT_CHAINS = 1 << 4,     /* VKREFIT_BAD_AT_LATENCY */
 
     /* Of one use. */
-    VKR_TRAIT_FINITE = 1 << 4,          /* no operand or result is infinite or NaN */
-    VKR_TRAIT_NO_SIGNS = 1 << 5,        /* the operands' sign bits are clear */
-    VKR_TRAIT_MODERATE_TERM = 1 << 6,   /* one operand's magnitude is from 2^-900 to 2^900 */
-    VKR_TRAIT_TINY_IS_LOST = 1 << 7,    /* a result below 2^-1020 may be any other such number */
-    VKR_TRAIT_FLOAT_OPERAND = 1 << 8,   /* the second operand is a pair without an excess */
-    VKR_TRAIT_ORDINARY_FACTOR = 1 << 9, /* the second operand is finite and not 0 */
+    VKR_TRAIT_FINITE = 1 << 5,           /* no operand or result is infinite or NaN */
+    VKR_TRAIT_NO_SIGNS = 1 << 6,         /* the operands' sign bits are clear */
+    VKR_TRAIT_MODERATE_TERM = 1 << 7,    /* one operand's magnitude is from 2^-900 to 2^900 */
+    VKR_TRAIT_TINY_IS_LOST = 1 << 8,     /* a result below 2^-1020 may be any other such number */
+    VKR_TRAIT_FLOAT_OPERAND = 1 << 9,    /* the second operand is a pair without an excess */
+    VKR_TRAIT_ORDINARY_FACTOR = 1 << 10, /* the second operand is finite and not 0 */
 } vkr_trait;
 
 typedef enum vkr_step_type {

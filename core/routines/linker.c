@@ -29,7 +29,8 @@ void vkr_linker_start(vkr_linker *linker, vkr_ir *ir, const vkrefit_target *targ
         .target_traits = (has & VKREFIT_HAS_FUSED_FMA ? VKR_TRAIT_FUSED : 0) |
                          (has & VKREFIT_HAS_QUICK_WIDE_PRODUCTS ? VKR_TRAIT_WIDE_PRODUCTS : 0) |
                          (bad_at & VKREFIT_BAD_AT_WIDE_ARITHMETIC ? VKR_TRAIT_NARROW_WORDS : 0) |
-                         (bad_at & VKREFIT_BAD_AT_CONVERSIONS ? VKR_TRAIT_SLOW_CONVERSIONS : 0),
+                         (bad_at & VKREFIT_BAD_AT_CONVERSIONS ? VKR_TRAIT_SLOW_CONVERSIONS : 0) |
+                         (bad_at & VKREFIT_BAD_AT_LATENCY ? VKR_TRAIT_SHORT_CHAINS : 0),
         .always_calls = always_calls,
         .avoids_precise_sums = (bad_at & VKREFIT_BAD_AT_NO_CONTRACTION) != 0,
         .has_float_controls_2 = vkr_has_capability(ir, (SpvCapability)CAPABILITY_FLOAT_CONTROLS_2),

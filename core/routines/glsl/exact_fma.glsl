@@ -72,7 +72,8 @@ uvec2 fusedMultiplyAdd(uvec2 a, uvec2 b, uvec2 c)
     int exponent = max(firstExponent, addend.exponent) + (BIAS - PARTS_BIAS - 7) - int(shift);
     uint sticky = total.x | total.y | (total.z & 1);
     uint sign = (swapped ? c.y : productSign) ^ changesSign;
-    uvec2 result = bitsOf(open(rounded(shiftRight(total.zw, 1), 9, sticky, exponent, sign)));
+    Rounded finite = rounded(shiftRight(total.zw, 1), 9, sticky, exponent, sign);
+    uvec2 result = bitsOf(open(finite, uvec2(0), false));
     result.y = total.w == 0 ? productSign & c.y & SIGN : result.y;
     bool areFinite = FINITE || max(by.large.y, magnitude(c).y) < INFINITE;
     return areFinite ? result : nonfiniteFma(a, b, c);

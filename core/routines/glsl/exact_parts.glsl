@@ -38,7 +38,14 @@ Ordered orderBySize(uvec2 a, uvec2 b)
 {
     uvec2 deciding = a.y == b.y ? uvec2(a.x, b.x) : uvec2(a.y, b.y);
     bool swapped = NARROW_WORDS ? deciding.x < deciding.y : isLess(a, b);
-    return ordered(a, b, WIDE_PRODUCTS ? a.y < b.y + uint(a.x < b.x) : swapped);
+    Ordered by = ordered(a, b, WIDE_PRODUCTS ? a.y < b.y + uint(a.x < b.x) : swapped);
+    if (SHORT_CHAINS) {
+        Ordered byHigh = ordered(a, b, a.y < b.y);
+        by.large.x = a.y == b.y ? max(a.x, b.x) : byHigh.large.x;
+        by.small.x = a.y == b.y ? min(a.x, b.x) : byHigh.small.x;
+        by.swapped = by.large != a;
+    }
+    return by;
 }
 
 // Known sooner, as it leaves out the low words.
@@ -70,6 +77,15 @@ bool isSpecial(Parts x)
 Open overruled(Open x, uvec2 size, bool isSpecial)
 {
     return Open(!FINITE && isSpecial ? size : x.size, x.sign);
+}
+
+// The same for a result that may also overflow. The M1 compares as it selects, so there it is
+// shorter to select twice.
+Open overruled(Open x, bool overflows, uvec2 size, bool isSpecial)
+{
+    const uvec2 infinity = uvec2(0, INFINITE);
+    return WIDE_PRODUCTS ? overruled(overruled(x, infinity, overflows), size, isSpecial)
+                         : overruled(x, isSpecial ? size : infinity, isSpecial || overflows);
 }
 
 Parts overruled(Parts x, uvec2 size, bool isSpecial)
@@ -164,10 +180,10 @@ Rounded rounded(uvec2 value, int excess, uint sticky, int exponent, uint sign)
 }
 
 // A carry from rounding makes an infinity by itself, so the test need not wait for the significand.
-Open open(Rounded x)
+Open open(Rounded x, uvec2 size, bool isSpecial)
 {
     Open result = Open(pack(x.significand, uint(x.exponentBelow)), x.sign);
-    return overruled(result, uvec2(0, INFINITE), x.exponentBelow > 2045);
+    return overruled(result, x.exponentBelow > 2045, size, isSpecial);
 }
 
 Parts partsOf(Rounded x)

@@ -36,7 +36,7 @@ Product narrowProduct(uvec4 x, uvec4 y)
 Rounded product(Parts a, Parts b, uvec4 digitsOfA, uvec4 digitsOfB)
 {
     uvec4 wide = WIDE_PRODUCTS ? multiplyFull(a.significand, b.significand)
-                               : multiplyAbreast(a.significand, b.significand);
+                               : multiplyInColumns(a.significand, b.significand);
     Product p = Product(wide.zw, wide.x | wide.y);
     if (NARROW_WORDS)
         p = narrowProduct(digitsOfA, digitsOfB);
@@ -72,7 +72,7 @@ bool hasSpecial(Parts a, Parts b)
 
 Open openProduct(Parts a, Parts b)
 {
-    return overruled(open(product(a, b)), specialProduct(a, b), hasSpecial(a, b));
+    return open(product(a, b), specialProduct(a, b), hasSpecial(a, b));
 }
 
 Parts partsOfProduct(Parts a, Parts b)
@@ -83,7 +83,7 @@ Parts partsOfProduct(Parts a, Parts b)
 // For a result that is the operand `x` if that is infinite or NaN.
 Open open(Rounded result, Open x)
 {
-    return overruled(open(result), x.size, x.size.y >= INFINITE);
+    return open(result, x.size, x.size.y >= INFINITE);
 }
 
 // If the larger factor is subnormal too, the product rounds to 0 whatever its significand is.
@@ -94,7 +94,7 @@ Open product(Open a, Open b)
     Rounded result = product(large, small, normalDigitsOf(by.large), digitsOf(small.significand));
     uint low = by.small.y == by.large.y ? max(a.size.x, b.size.x) : by.large.x;
     uvec2 special = uvec2(low, small.exponent == OF_ZERO ? QUIET_NAN : by.large.y);
-    return overruled(open(result), special, by.large.y >= INFINITE);
+    return open(result, special, by.large.y >= INFINITE);
 }
 
 Open square(Open x)
@@ -169,7 +169,7 @@ Rounded quotient(Parts a, Parts b)
 
 Open openQuotient(Parts a, Parts b)
 {
-    return overruled(open(quotient(a, b)), uvec2(0, QUIET_NAN), isQuotientNan(a, b));
+    return open(quotient(a, b), uvec2(0, QUIET_NAN), isQuotientNan(a, b));
 }
 
 Parts partsOfQuotient(Parts a, Parts b)

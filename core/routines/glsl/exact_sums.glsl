@@ -9,8 +9,13 @@ struct Total {
     bool isZero;
 };
 
-// Before the shift. Beside a moderate term, it does not matter which tiny number a zero or a
-// subnormal is taken for.
+// Beside a moderate term, it does not matter which tiny number a zero or a subnormal is taken for.
+uvec2 significandOfTerm(uvec2 size)
+{
+    return MODERATE_TERM ? normalSignificand(size) : significandOfSize(size);
+}
+
+// Before the shift.
 Total alignedTotal(Ordered by, uint signs)
 {
     uvec2 fields = uvec2(fieldOf(by.large), fieldOf(by.small));
@@ -18,16 +23,32 @@ Total alignedTotal(Ordered by, uint signs)
     uint distance = scales.x - scales.y;
     Parts small = MODERATE_TERM ? normalParts(Open(by.small, 0)) : plainParts(Open(by.small, 0));
     uvec2 aligned = stickily(shiftPast(small.significand, min(distance, 63), distance > 31));
+    if (SHORT_CHAINS)
+        aligned = shiftRightStickily(shiftLeft(significandOfTerm(by.small), 10), distance);
 
-    uvec2 large = MODERATE_TERM ? normalSignificand(by.large) : significandOfSize(by.large);
-    large = shiftLeft(large, 10);
+    uvec2 large = shiftLeft(significandOfTerm(by.large), 10);
     // One multiply-add takes off what is left of the exponent, but for the hidden bit.
     if (WIDE_PRODUCTS && !MODERATE_TERM)
         large.y = shiftLeft(by.large, 10).y + (1 << 30) + scales.x * (3u << 30);
 
     // x - y is x + 1 + ~y, and x has room for the 1.
     uint opposite = NO_SIGNS ? 0 : signMask(signs);
-    return Total(add(large - uvec2(opposite, 0), aligned ^ opposite), 0, scales.x, opposite, false);
+    large.x -= opposite;
+    aligned ^= opposite;
+    uvec2 value = SHORT_CHAINS ? addByBits(large, aligned) : add(large, aligned);
+    return Total(value, 0, scales.x, opposite, false);
+}
+
+// Does what the next function does, but shifts both words before it knows which one leads.
+Total normalizedAbreast(Total total, bool stopsAtSubnormal)
+{
+    uvec2 value = total.value;
+    uint near = uint(31 - findMSB(value.y)), far = uint(findMSB(value.x)) ^ 63;
+    near = stopsAtSubnormal ? min(near, total.scale) : near;
+    far = stopsAtSubnormal ? min(far, total.scale) : far;
+    bool isFar = value.y == 0 && (!stopsAtSubnormal || total.scale > 31);
+    value = isFar ? uvec2(0, value.x << (far & 31)) : shiftWithinWord(value, near);
+    return Total(value, isFar ? far : near, total.scale, total.opposite, isZero(total.value));
 }
 
 // A sum that is subnormal is exact, so with `stopsAtSubnormal` the shift just ends early. So it
@@ -35,6 +56,7 @@ Total alignedTotal(Ordered by, uint signs)
 Total normalized(Total total, bool stopsAtSubnormal)
 {
     uvec2 value = total.value;
+    Total abreast = normalizedAbreast(total, stopsAtSubnormal);
     uint leading = value.y == 0 ? value.x : value.y;
     uint shift = NARROW_WORDS ? min(leadingZeros(value.y), leadingZeros(value.x) | 32)
                               : uint(findMSB(leading)) ^ (value.y == 0 ? 63 : 31);
@@ -45,6 +67,7 @@ Total normalized(Total total, bool stopsAtSubnormal)
     uvec2 near = shiftWithinWord(value, total.shift);
     total.value = WIDE_PRODUCTS ? shiftWithinWord(isFar ? uvec2(0, value.x) : value, total.shift)
                                 : isFar ? uvec2(0, near.x) : near;
+    total = SHORT_CHAINS ? abreast : total;
 
     // Nothing cancels, so only a subnormal has further to go.
     if (NO_SIGNS && (stopsAtSubnormal || MODERATE_TERM)) {
@@ -80,9 +103,8 @@ Open sum(Open a, Open b)
     uint below = total.scale - total.shift;
     uvec2 size = increment(pack(shiftRight(total.value, 11), below), roundingStep(total.value));
     // A carry from rounding makes an infinity by itself.
-    Open result = overruled(Open(size, signOfSum(a, b, by, total)), uvec2(0, INFINITE),
-                            !MODERATE_TERM && below > 2045);
-    return overruled(result, specialSum(by, total), by.large.y >= INFINITE);
+    return overruled(Open(size, signOfSum(a, b, by, total)), !MODERATE_TERM && below > 2045,
+                     specialSum(by, total), by.large.y >= INFINITE);
 }
 
 Parts partsOfSum(Open a, Open b)

@@ -11,6 +11,13 @@ uvec2 add(uvec2 a, uvec2 b)
     return uvec2(low, NARROW_WORDS ? (low < b.x ? high + 1 : high) : high + carry);
 }
 
+// The same without a comparison.
+uvec2 addByBits(uvec2 a, uvec2 b)
+{
+    uint low = a.x + b.x;
+    return uvec2(low, a.y + b.y + (((a.x & b.x) | ((a.x | b.x) & ~low)) >> 31));
+}
+
 uvec2 add(uvec2 a, uint b)
 {
     return add(a, uvec2(b, 0));
@@ -51,14 +58,15 @@ uvec4 multiplyFull(uvec2 a, uvec2 b)
     return uvec4(low.x, second.x, add(add(multiply(a.y, b.y), first.y), second.y));
 }
 
-// The same if the lowest two bits of both are 0. It is longer, but its carries do not wait in line.
-uvec4 multiplyAbreast(uvec2 a, uvec2 b)
+// The top 62 bits of the same, after two words that are 0 if all other bits are. The lowest four
+// bits of both factors must be 0. Each column is summed with room for its carries.
+uvec4 multiplyInColumns(uvec2 a, uvec2 b)
 {
-    uvec2 low = multiply(a.x, b.x), first = multiply(a.x, b.y), second = multiply(a.y, b.x);
-    uint middle = (first.x >> 2) + (second.x >> 2) + (low.y >> 2);
-    uvec2 high = add(add(multiply(a.y, b.y), first.y), second.y);
-    uint top = high.x + (middle >> 30);
-    return uvec4(low.x, first.x + second.x + low.y, top, high.y + ((high.x & ~top) >> 31));
+    uvec2 low = multiply(a.x >> 2, b.x >> 2), high = multiply(a.y, b.y);
+    uvec2 first = multiply(a.x >> 2, b.y), second = multiply(a.y, b.x >> 2);
+    uint middle = (first.x >> 2) + (second.x >> 2) + ((high.x & 3) << 28) + low.y;
+    uint upper = (high.x >> 2) + first.y + second.y + (middle >> 30);
+    return uvec4(low.x, middle << 2, upper << 2, high.y + (upper >> 30));
 }
 
 bool isZero(uvec2 a)
@@ -132,6 +140,17 @@ Shifted shiftPast(uvec2 a, uint count, bool isFar)
 uvec2 stickily(Shifted a)
 {
     return a.kept | uvec2(min(a.rest | a.lost, 1), 0);
+}
+
+// A sticky shift that moves the bits before it knows by how many words. From a count of 64 on, it
+// gives 0 or 1.
+uvec2 shiftRightStickily(uvec2 a, uint count)
+{
+    uint bits = count & 31, below = ~(~0u << bits);
+    uvec2 near = uvec2(a.x >> bits | spillRight(a.y, bits), a.y >> bits);
+    uvec2 kept = count > 31 ? uvec2(count > 63 ? 0 : near.y, 0) : near;
+    uint lost = count > 31 ? (a.y & below) | a.x : a.x & below;
+    return kept | uvec2(min(lost, 1), 0);
 }
 
 // Below 32, or for 0 a number that is negative as an int.

@@ -9,7 +9,8 @@
 #include <string.h>
 
 enum {
-    ROUNDS = 3,
+    ROUNDS = 5, /* of creation */
+    RUNNING_SECONDS = 4,
     GROUP_SIZE = 64
 };
 
@@ -42,6 +43,7 @@ typedef struct entry {
     test_device *device;
     test_buffer buffers[2];
     test_compute_params params;
+    test_compute compute;
     double creation, run; /* in seconds */
 } entry;
 
@@ -68,28 +70,38 @@ static entry *entry_create(const kernel *k, contender who, const double *inputs)
 
 static void entry_destroy(entry *e)
 {
+    test_compute_destroy(&e->compute);
     test_buffer_destroy(e->device, &e->buffers[0]);
     test_buffer_destroy(e->device, &e->buffers[1]);
     free(e->params.code.words);
     free(e);
 }
 
-/* Creation includes a dispatch of one group, because lavapipe compiles only then. */
-static void time_round(const kernel *k, entry *e)
+/* It includes a dispatch of one group, because lavapipe compiles only then. */
+static void time_creation(entry *e)
 {
+    if (e->compute.pipeline)
+        test_compute_destroy(&e->compute);
     double start = bench_cpu_seconds();
-    test_compute compute = test_compute_create(e->device, &e->params);
-    test_compute_dispatch(&compute);
+    e->compute = test_compute_create(e->device, &e->params);
+    test_compute_dispatch(&e->compute);
     e->creation = fmin(e->creation, bench_cpu_seconds() - start);
+}
 
-    compute.params.groups[0] = k->invocations / GROUP_SIZE;
-    double end = bench_cpu_seconds() + 0.1;
+/* The machine's speed changes within a second, so a turn is a single dispatch. */
+static void time_runs(const kernel *k, entry *const e[CONTENDER_COUNT])
+{
+    const double end = bench_cpu_seconds() + RUNNING_SECONDS;
     do {
-        start = bench_cpu_seconds();
-        test_compute_dispatch(&compute);
-        e->run = fmin(e->run, bench_cpu_seconds() - start);
-    } while (bench_cpu_seconds() < end);
-    test_compute_destroy(&compute);
+        for (contender who = 0; who < CONTENDER_COUNT; who++) {
+            if (!e[who])
+                continue;
+            e[who]->compute.params.groups[0] = k->invocations / GROUP_SIZE;
+            double start = bench_cpu_seconds();
+            test_compute_dispatch(&e[who]->compute);
+            e[who]->run = fmin(e[who]->run, bench_cpu_seconds() - start);
+        }
+    } while (k != &inverse_kernel && bench_cpu_seconds() < end);
 }
 
 static void check(const kernel *k, contender who, const entry *e, const double *inputs)
@@ -188,9 +200,10 @@ static void measure_kernel(const kernel *k)
     for (int round = 0; round < (k == &inverse_kernel ? 1 : ROUNDS); round++) {
         for (contender who = 0; who < CONTENDER_COUNT; who++) {
             if (entries[who])
-                time_round(k, entries[who]);
+                time_creation(entries[who]);
         }
     }
+    time_runs(k, entries);
     for (contender who = 0; who < CONTENDER_COUNT; who++) {
         if (entries[who] && who != FLOOR)
             check(k, who, entries[who], inputs);
