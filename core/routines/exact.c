@@ -45,7 +45,9 @@ static vkr_id add(vkr_arithmetic *arithmetic, vkr_id a, vkr_id b)
     if (a == b)
         return VKR_APPLY(arithmetic, VKR_F64_TWICE, 0, a);
     uint32_t traits = sign_trait(arithmetic, VKR_F64_ADD, a, b);
-    if (is_moderate(arithmetic, a) || is_moderate(arithmetic, b))
+    if (is_moderate(arithmetic, a))
+        return VKR_APPLY(arithmetic, VKR_F64_ADD, traits | VKR_TRAIT_MODERATE_TERM, b, a);
+    if (is_moderate(arithmetic, b))
         traits |= VKR_TRAIT_MODERATE_TERM;
     return VKR_APPLY(arithmetic, VKR_F64_ADD, traits, a, b);
 }

@@ -50,6 +50,8 @@ enum {
     VKR_F64_OPEN_ADD_TO_PARTS,
     VKR_F64_PARTS_MUL,
     VKR_F64_PARTS_MUL_TO_PARTS,
+    VKR_F64_PARTS_HORNER, /* adds a moderate term, which is open, to a product */
+    VKR_F64_PARTS_HORNER_TO_PARTS,
     VKR_F64_PARTS_DIV,
     VKR_F64_PARTS_DIV_TO_PARTS,
     VKR_F64_PARTS_SQRT,
@@ -74,7 +76,7 @@ typedef enum vkr_trait {
     /* Of one use. */
     VKR_TRAIT_FINITE = 1 << 5,           /* no operand or result is infinite or NaN */
     VKR_TRAIT_NO_SIGNS = 1 << 6,         /* the operands' sign bits are clear */
-    VKR_TRAIT_MODERATE_TERM = 1 << 7,    /* one operand's magnitude is from 2^-900 to 2^900 */
+    VKR_TRAIT_MODERATE_TERM = 1 << 7,    /* the second operand's size is from 2^-900 to 2^900 */
     VKR_TRAIT_TINY_IS_LOST = 1 << 8,     /* a result below 2^-1020 may be any other such number */
     VKR_TRAIT_FLOAT_OPERAND = 1 << 9,    /* the second operand is a pair without an excess */
     VKR_TRAIT_ORDINARY_FACTOR = 1 << 10, /* the second operand is finite and not 0 */

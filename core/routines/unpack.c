@@ -34,8 +34,9 @@ static const family families[] = {
 
 typedef struct value {
     uint32_t uses;
-    uint32_t uses_of_parts;    /* by routines that can take its parts */
-    uint32_t uses_with_a_term; /* in sums with a moderate term */
+    uint32_t uses_of_parts;     /* by routines that can take its parts */
+    uint32_t uses_with_a_term;  /* in sums with a moderate term */
+    vkr_id factors[2], made_in; /* of a product that was made from parts: those, and its block */
     vkr_id forms[FORM_COUNT];
     vkr_id labels[FORM_COUNT]; /* the block that each may be used in; 0 for any */
 } value;
@@ -133,6 +134,33 @@ static form cheaper_form(unpacker *u, const family *of, vkr_use use, const vkr_i
     return if_parts <= if_open ? PARTS : OPEN;
 }
 
+static void define(unpacker *u, vkr_id id, form given, vkr_use use, const vkr_id *operands)
+{
+    vkr_ir *ir = u->linker->ir;
+    vkr_id call = u->values[id].forms[given] = given == PARTS ? id : vkr_reserve(ir);
+    vkr_linker_call(u->linker, call, use, operands);
+    if (given == OPEN) {
+        vkr_append(ir, VKR_BODY, call);
+        vkr_id bits = convert(u, VKR_F64_OPEN_TO_BITS, call);
+        vkr_define(ir, id, SpvOpCopyObject, vkr_type_of(ir, bits), &bits, 1);
+    }
+}
+
+/* A sum with a moderate term takes over a product that has no other use, which then goes unused. */
+static bool join_with_product(unpacker *u, vkr_id id, form given, vkr_use use, const vkr_id *terms)
+{
+    const value *product = &u->values[terms[0]];
+    if (!(use.traits & VKR_TRAIT_MODERATE_TERM) || !product->factors[0] || product->uses != 1 ||
+        product->made_in != u->label)
+        return false;
+    const uint16_t of_product = vkr_facts_of(u->arithmetic, terms[0]).use.traits;
+    use.traits = of_product & (VKR_TRAIT_ORDINARY_FACTOR | (use.traits & VKR_TRAIT_FINITE));
+    use.routine = given == PARTS ? VKR_F64_PARTS_HORNER_TO_PARTS : VKR_F64_PARTS_HORNER;
+    const vkr_id operands[] = {product->factors[0], product->factors[1], open_form(u, terms[1])};
+    define(u, id, given, use, operands);
+    return true;
+}
+
 static void choose_again(unpacker *u, vkr_id id, const family *of)
 {
     vkr_ir *ir = u->linker->ir;
@@ -144,6 +172,8 @@ static void choose_again(unpacker *u, vkr_id id, const family *of)
         use.traits |= VKR_TRAIT_TINY_IS_LOST;
 
     form given = result->uses == result->uses_of_parts ? PARTS : OPEN;
+    if (join_with_product(u, id, given, use, operands))
+        return;
     form taken = cheaper_form(u, of, use, operands, given);
     given = of->routines[taken][given] ? given : OPEN;
     use.routine = of->routines[taken][given];
@@ -151,14 +181,11 @@ static void choose_again(unpacker *u, vkr_id id, const family *of)
         return;
     for (uint32_t i = 0; of->number_count && i < 2; i++)
         operands[i] = taken == PARTS ? parts_form(u, operands[i]) : open_form(u, operands[i]);
-
-    vkr_id call = result->forms[given] = given == PARTS ? id : vkr_reserve(ir);
-    vkr_linker_call(u->linker, call, use, operands);
-    if (given == OPEN) {
-        vkr_append(ir, VKR_BODY, call);
-        vkr_id bits = convert(u, VKR_F64_OPEN_TO_BITS, call);
-        vkr_define(ir, id, SpvOpCopyObject, vkr_type_of(ir, bits), &bits, 1);
+    if (use.routine == VKR_F64_PARTS_MUL) {
+        memcpy(result->factors, operands, sizeof result->factors);
+        result->made_in = u->label;
     }
+    define(u, id, given, use, operands);
 }
 
 void vkr_keep_unpacked(vkr_arithmetic *arithmetic)

@@ -112,7 +112,10 @@ static void relate(unsigned family, double x[3], const precision *in, uint64_t *
                    ? near(between(0, 1, seed) ? x[0] : -x[0], in, seed)
                    : with_exponent(exponent + between(-60, 60, seed) / (kind * 20 - 39), seed);
     } else if (family == PRODUCTS || family == PRODUCT_CHAINS) {
-        double product = hard_double(in, seed);
+        /* Some chains add these constants to a product. */
+        static const double cancelled[] = {1, -0.1};
+        const int which = between(0, 5, seed);
+        double product = which < 2 ? cancelled[which] : hard_double(in, seed);
         x[1] = kind == 0   ? hard_double(in, seed)
                : kind == 1 ? near(product / x[0], in, seed)
                            : with_exponent(hard_exponent(in, seed) - exponent, seed);

@@ -80,6 +80,8 @@ def statement(rng, count):
         (f"v{i} + v{j} - v{k}", lambda v: add(add(v[i], v[j]), v[k] ^ SIGN)),
         (f"v{i} * v{i} + v{j} * v{j}", lambda v: add(multiply(v[i], v[i]), multiply(v[j], v[j]))),
         (f"v{i} * v{k} + {text}", lambda v: add(multiply(v[i], v[k]), c)),
+        (f"(v{i} * v{k} - 1) * v{k} + {text}",
+         lambda v: add(multiply(add(multiply(v[i], v[k]), bits_of(-1.0)), v[k]), c)),
         (f"({text} - v{i}) * v{k}", lambda v: multiply(add(c, v[i] ^ SIGN), v[k])),
         (f"v{i} * {text}", lambda v: multiply(v[i], c)),
         (f"{text} * (v{i} * v{k})", lambda v: multiply(c, multiply(v[i], v[k]))),

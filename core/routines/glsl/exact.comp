@@ -8,6 +8,7 @@
 #include "exact_parts.glsl"
 #include "exact_sums.glsl"
 #include "exact_products.glsl"
+#include "exact_horner.glsl"
 #include "exact_fma.glsl"
 #include "exact_rounding.glsl"
 
@@ -63,6 +64,16 @@ uvec4 F64_OPEN_MUL_FRACTION(uvec4 x, uvec4 fraction)
 uvec4 F64_PARTS_MUL_TO_PARTS(uvec4 a, uvec4 b)
 {
     return vector(partsOfProduct(parts(a), parts(b)));
+}
+
+uvec4 F64_PARTS_HORNER(uvec4 a, uvec4 b, uvec4 c)
+{
+    return vector(openHornerStep(parts(a), parts(b), open(c)));
+}
+
+uvec4 F64_PARTS_HORNER_TO_PARTS(uvec4 a, uvec4 b, uvec4 c)
+{
+    return vector(partsOfHornerStep(parts(a), parts(b), open(c)));
 }
 
 uvec4 F64_PARTS_DIV_TO_PARTS(uvec4 a, uvec4 b)

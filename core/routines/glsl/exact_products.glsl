@@ -33,13 +33,16 @@ Product narrowProduct(uvec4 x, uvec4 y)
     return Product(uvec2(c5 << 18 | (c4 & 0x3fff) << 4, c6), (c0 | c1 | c2 | c3) & 0x3fff);
 }
 
-Rounded product(Parts a, Parts b, uvec4 digitsOfA, uvec4 digitsOfB)
+Product multiply(Parts a, Parts b, uvec4 digitsOfA, uvec4 digitsOfB)
 {
     uvec4 wide = WIDE_PRODUCTS ? multiplyFull(a.significand, b.significand)
                                : multiplyInColumns(a.significand, b.significand);
-    Product p = Product(wide.zw, wide.x | wide.y);
-    if (NARROW_WORDS)
-        p = narrowProduct(digitsOfA, digitsOfB);
+    return NARROW_WORDS ? narrowProduct(digitsOfA, digitsOfB) : Product(wide.zw, wide.x | wide.y);
+}
+
+Rounded product(Parts a, Parts b, uvec4 digitsOfA, uvec4 digitsOfB)
+{
+    Product p = multiply(a, b, digitsOfA, digitsOfB);
     int excess = WIDE_PRODUCTS ? (p.high.y < TOP_BIT ? 9 : 10) : int(p.high.y >> 31) + 9;
     int exponent = a.exponent + b.exponent + (BIAS - 9 - 2 * PARTS_BIAS);
     Rounded result = rounded(p.high, excess, p.sticky, exponent, a.sign ^ b.sign);

@@ -15,28 +15,39 @@ uvec2 significandOfTerm(uvec2 size)
     return MODERATE_TERM ? normalSignificand(size) : significandOfSize(size);
 }
 
+// A term with its leading bit at 63, moved to its place beside one that leads at 62.
+uvec2 aligned(uvec2 significand, uint distance)
+{
+    return SHORT_CHAINS ? shiftRightStickily(significand, distance + 1)
+                        : stickily(shiftPast(significand, min(distance, 63), distance > 31));
+}
+
 // Before the shift.
+Total totalOf(uvec2 large, uvec2 small, uint scale, uint signs)
+{
+    // x - y is x + 1 + ~y, and x has room for the 1.
+    uint opposite = NO_SIGNS ? 0 : signMask(signs);
+    large.x -= opposite;
+    small ^= opposite;
+    uvec2 value = SHORT_CHAINS ? addByBits(large, small) : add(large, small);
+    return Total(value, 0, scale, opposite, false);
+}
+
 Total alignedTotal(Ordered by, uint signs)
 {
     uvec2 fields = uvec2(fieldOf(by.large), fieldOf(by.small));
     uvec2 scales = MODERATE_TERM ? fields : max(fields, uvec2(1));
     uint distance = scales.x - scales.y;
-    Parts small = MODERATE_TERM ? normalParts(Open(by.small, 0)) : plainParts(Open(by.small, 0));
-    uvec2 aligned = stickily(shiftPast(small.significand, min(distance, 63), distance > 31));
-    if (SHORT_CHAINS)
-        aligned = shiftRightStickily(shiftLeft(significandOfTerm(by.small), 10), distance);
+    Parts parts = MODERATE_TERM ? normalParts(Open(by.small, 0)) : plainParts(Open(by.small, 0));
+    uvec2 small = SHORT_CHAINS
+                      ? shiftRightStickily(shiftLeft(significandOfTerm(by.small), 10), distance)
+                      : aligned(parts.significand, distance);
 
     uvec2 large = shiftLeft(significandOfTerm(by.large), 10);
     // One multiply-add takes off what is left of the exponent, but for the hidden bit.
     if (WIDE_PRODUCTS && !MODERATE_TERM)
         large.y = shiftLeft(by.large, 10).y + (1 << 30) + scales.x * (3u << 30);
-
-    // x - y is x + 1 + ~y, and x has room for the 1.
-    uint opposite = NO_SIGNS ? 0 : signMask(signs);
-    large.x -= opposite;
-    aligned ^= opposite;
-    uvec2 value = SHORT_CHAINS ? addByBits(large, aligned) : add(large, aligned);
-    return Total(value, 0, scales.x, opposite, false);
+    return totalOf(large, small, scales.x, signs);
 }
 
 // Does what the next function does, but shifts both words before it knows which one leads.
@@ -96,30 +107,46 @@ uvec2 specialSum(Ordered by, Total total)
     return uvec2(by.large.x, clash ? QUIET_NAN : by.large.y);
 }
 
+// Rounds a total that was normalized no further than to a subnormal.
+Open open(Total total, uint sign, uvec2 special, bool isSpecial)
+{
+    uint below = total.scale - total.shift;
+    uvec2 size = increment(pack(shiftRight(total.value, 11), below), roundingStep(total.value));
+    // A carry from rounding makes an infinity by itself.
+    return overruled(Open(size, sign), !MODERATE_TERM && below > 2045, special, isSpecial);
+}
+
+// Rounds a total that was normalized all the way.
+Parts partsOf(Total total, uint sign, uvec2 special, bool isSpecial)
+{
+    // A low word that carries is odd, so a tie does too. A carry out of the high word leaves 0.
+    uvec2 value = total.value + uvec2((total.value.x >> 11 & 1) + 1023, total.value.x >= ~1023u);
+    int exponent = int(total.scale - total.shift - (value.y >> 31)) + (PARTS_BIAS - BIAS + 2);
+    exponent = total.isZero ? OF_ZERO : exponent;
+    Parts result = Parts(uvec2(value.x & ~2047u, value.y | TOP_BIT), exponent, sign);
+    bool overflows = !MODERATE_TERM && exponent >= int(HIGHEST_FIELD) + PARTS_BIAS - BIAS;
+    result = overruled(overruled(result, uvec2(0, INFINITE), overflows), special, isSpecial);
+    // A carry leaves a low word of 0 anyway, so what becomes of that word is known before it is.
+    bool isBeyond = !MODERATE_TERM && int(total.scale - total.shift) > 2045;
+    uint kept = !FINITE && (isSpecial || isBeyond) ? 0 : ~2047u;
+    if (SHORT_CHAINS)
+        result.significand.x = (value.x & kept) | (!FINITE && isSpecial ? special.x : 0);
+    return result;
+}
+
 Open sum(Open a, Open b)
 {
     Ordered by = orderBySize(a.size, b.size);
     Total total = normalized(alignedTotal(by, a.sign ^ b.sign), true);
-    uint below = total.scale - total.shift;
-    uvec2 size = increment(pack(shiftRight(total.value, 11), below), roundingStep(total.value));
-    // A carry from rounding makes an infinity by itself.
-    return overruled(Open(size, signOfSum(a, b, by, total)), !MODERATE_TERM && below > 2045,
-                     specialSum(by, total), by.large.y >= INFINITE);
+    return open(total, signOfSum(a, b, by, total), specialSum(by, total), by.large.y >= INFINITE);
 }
 
 Parts partsOfSum(Open a, Open b)
 {
     Ordered by = orderBySize(a.size, b.size);
     Total total = normalized(alignedTotal(by, a.sign ^ b.sign), false);
-    // A low word that carries is odd, so a tie does too. A carry out of the high word leaves 0.
-    uvec2 value = total.value + uvec2((total.value.x >> 11 & 1) + 1023, total.value.x >= ~1023u);
-    int exponent = int(total.scale - total.shift - (value.y >> 31)) + (PARTS_BIAS - BIAS + 2);
-    exponent = total.isZero ? OF_ZERO : exponent;
-    Parts result = Parts(uvec2(value.x & ~2047u, value.y | TOP_BIT), exponent,
-                         signOfSum(a, b, by, total));
-    result = overruled(result, uvec2(0, INFINITE),
-                       !MODERATE_TERM && exponent >= int(HIGHEST_FIELD) + PARTS_BIAS - BIAS);
-    return overruled(result, specialSum(by, total), by.large.y >= INFINITE);
+    return partsOf(total, signOfSum(a, b, by, total), specialSum(by, total),
+                   by.large.y >= INFINITE);
 }
 
 // The same as sum(x, x).
