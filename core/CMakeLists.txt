@@ -25,6 +25,11 @@ endif()
 check_c_compiler_flag(${align_jumps} VKREFIT_CAN_ALIGN_JUMPS)
 target_compile_options(vkrefit_objects PRIVATE $<$<BOOL:${VKREFIT_CAN_ALIGN_JUMPS}>:${align_jumps}>)
 
+# On x86, GCC would copy and clear structures with `rep`, which takes long to start.
+check_c_compiler_flag(-mstringop-strategy=libcall VKREFIT_CAN_AVOID_REP)
+target_compile_options(vkrefit_objects PRIVATE
+                       $<$<BOOL:${VKREFIT_CAN_AVOID_REP}>:-mstringop-strategy=libcall>)
+
 add_library(vkrefit_static STATIC $<TARGET_OBJECTS:vkrefit_objects>)
 add_library(vkrefit_shared SHARED $<TARGET_OBJECTS:vkrefit_objects>)
 set_target_properties(vkrefit_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)

@@ -22,7 +22,8 @@ static uint32_t room_in(uint32_t size)
 void vkr_expect_interned(vkr_ir *ir, uint32_t count)
 {
     uint32_t size = 32;
-    while (size < 2 * count)
+    /* Fewer collisions pay for as long as the table is quick to clear. */
+    while (size < (count < 256 ? 4 : 2) * count)
         size *= 2;
     ir->interned = VKR_NEW(ir->arena, vkr_intern_table, 1);
     ir->interned->slots = VKR_NEW(ir->arena, slot, size);

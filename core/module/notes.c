@@ -110,12 +110,25 @@ static bool may_repeat(const vkr_ir *ir, const uint32_t *words, vkr_id chain)
     return false;
 }
 
+/* Returns its target. */
+VKR_OUT_OF_LINE static vkr_id renumber_note(vkr_parser *p, vkr_id note)
+{
+    const vkr_id target = vkr_id_of_number(&p->map, vkr_words(p->ir, note)[1]);
+    if (target && !p->position[note])
+        return target;
+    p->position[note] = p->ir->insts[note].id_mask;
+    vkr_renumber_pending(p, note, (vkr_scope){0});
+    return vkr_words(p->ir, note)[1];
+}
+
 /* Returns whether a decoration may be repeated. */
 static VKR_INLINE bool link_section(vkr_parser *p, vkr_section section, bool renumbers)
 {
     const vkr_ir *ir = p->ir;
     const vkr_list list = ir->sections[section];
-    const vkr_number_map map = p->map;
+    /* What the bound lets through is in the one array. */
+    const uint32_t *entries = p->map.entries, bound = entries ? p->map.bound : 0;
+    const uint32_t *position = p->position;
     const vkr_inst *insts = ir->insts;
     vkr_id *notes = ir->notes;
     filter seen = {0};
@@ -123,20 +136,17 @@ static VKR_INLINE bool link_section(vkr_parser *p, vkr_section section, bool ren
     for (uint32_t i = list.count; i-- > 0;) {
         const vkr_id note = list.items[i];
         uint32_t *words = (uint32_t *)insts[note].words;
-        if (renumbers) {
-            vkr_id target = vkr_id_of_number(&map, words[1]);
-            if (VKR_UNLIKELY(!target || p->position[note])) {
-                p->position[note] = insts[note].id_mask;
-                vkr_renumber_pending(p, note, (vkr_scope){0});
-            } else {
-                words[1] = target;
-            }
-        }
-        const vkr_id chain = notes[words[1]];
+        vkr_id target = !renumbers         ? words[1]
+                        : words[1] < bound ? entries[words[1]] & VKR_ID_BITS
+                                           : 0;
+        if (renumbers && VKR_UNLIKELY(!target || position[note]))
+            target = renumber_note(p, note);
+        words[1] = target;
+        const vkr_id chain = notes[target];
         if (section == VKR_DECORATIONS && VKR_UNLIKELY(add_to_filter(&seen, words)) && !in_doubt)
             in_doubt = may_repeat(ir, words, chain);
         notes[note] = chain;
-        notes[words[1]] = note;
+        notes[target] = note;
     }
     return in_doubt;
 }

@@ -104,6 +104,11 @@ static vkr_decoding decode_list(decoder *d, const uint8_t *codes)
                 return VKR_TOO_FEW_WORDS;
             continue;
         }
+        if (*codes == (VKR_OPERAND_ID | VKR_OPERAND_REPEATED) && d->count <= 32) {
+            d->id_mask |= (uint32_t)(vkr_low_mask(d->count) - vkr_low_mask(d->at));
+            d->at = d->count;
+            continue;
+        }
         vkr_decoding result = decode_operand(d, *codes & ~quantifiers);
         if (result != VKR_DECODED)
             return result;
