@@ -148,24 +148,32 @@ static void compare(double (*time)(const bench_peer *, const corpus *), const be
                 bench_median(their_seconds, ROUNDS));
 }
 
+#if HAVE_SPIRV_OPT
 /* spirv-opt makes one pass, in slices, with a whole pass of ours after each. The machine's speed
  * changes within a second, so the slices are short, and both sides count with their mean. */
-static void compare_with_spirv_opt(const corpus *modules)
+static void compare_with_passes(spv_binary (*optimize)(const uint32_t *, size_t),
+                                const corpus *modules, bench_result row)
 {
-#if HAVE_SPIRV_OPT
     double our_seconds = 0, their_seconds = 0;
     for (size_t slice = 0; slice < SLICES; slice++) {
         double start = bench_cpu_seconds();
         for (size_t i = slice; i < modules->count; i += SLICES)
-            spvBinaryDestroy(
-                spirv_opt_specialize(modules->modules[i].words, modules->modules[i].size));
+            spvBinaryDestroy(optimize(modules->modules[i].words, modules->modules[i].size));
         their_seconds += bench_cpu_seconds() - start;
         our_seconds += time_whole(&ours, modules) / SLICES;
     }
-    print_speed(
-        (bench_result){
-            .measure = "Parse and rewrite", .peer = "spirv-opt", .must = ">=60", .aim = ">=100"},
-        modules, our_seconds, their_seconds);
+    row.measure = "Parse and rewrite";
+    print_speed(row, modules, our_seconds, their_seconds);
+}
+#endif
+
+static void compare_with_spirv_opt(const corpus *modules)
+{
+#if HAVE_SPIRV_OPT
+    compare_with_passes(spirv_opt_specialize, modules,
+                        (bench_result){.peer = "spirv-opt", .must = ">=60", .aim = ">=100"});
+    compare_with_passes(spirv_opt_forward, modules,
+                        (bench_result){.peer = "spirv-opt, forwarding too"});
 #else
     warnx("%s: spirv-opt is left out, as this SPIRV-Tools has no C interface to it", modules->name);
 #endif

@@ -9,6 +9,9 @@
  * Returns NULL if they fail. Free the result with spvBinaryDestroy. */
 spv_binary spirv_opt_specialize(const uint32_t *words, size_t size);
 
+/* The same, and as vkrefit does, it also forwards stores to loads and simplifies composites. */
+spv_binary spirv_opt_forward(const uint32_t *words, size_t size);
+
 /* Only freezes constants and folds their expressions, as a validation layer does. */
 spv_binary spirv_opt_freeze(const uint32_t *words, size_t size);
 #endif
