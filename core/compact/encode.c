@@ -245,6 +245,7 @@ vkr_list vkrc_encode_tapes(const vkrc_survey *survey, const vkrc_recording *reco
     vkr_arena *arena = survey->arena;
     encoder e = {survey, recording, .values = VKR_NEW(arena, allocation, survey->source->count)};
     vkrc_registers *by_width = VKR_NEW(arena, vkrc_registers, VKRC_WIDEST_REGISTER + 1);
+    uint32_t longest_turn = 0;
     for (vkrc_interpreter *each = recording->interpreters; each; each = each->next) {
         order_kinds(survey, each);
         each->registers =
@@ -253,9 +254,14 @@ vkr_list vkrc_encode_tapes(const vkrc_survey *survey, const vkrc_recording *reco
             each->registers->count = VKRC_LAST_RESULT + 1;
         for (vkrc_tape *tape = each->tapes; tape; tape = tape->next)
             encode_tape(&e, tape);
+        for (const vkrc_kind *kind = each->kinds; kind < each->kinds + each->kind_count; kind++) {
+            const uint32_t words = vkrc_words_before(each, kind, kind->part_count);
+            longest_turn = words > longest_turn ? words : longest_turn;
+        }
     }
-    /* A step reads as many constants as any step of its kind has. */
-    for (uint32_t i = 0; i < VKRC_MOST_CONSTANTS * VKRC_WIDEST_REGISTER; i++)
+    /* A step reads as many constants as any step of its kind has, and a driver may read all that a
+     * turn needs even if no invocation takes it. */
+    for (uint32_t i = 0; i < longest_turn; i++)
         vkr_list_push(arena, &e.table, 0);
     return e.table;
 }

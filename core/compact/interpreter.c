@@ -240,28 +240,21 @@ static vkr_id length_of_step(const writer *w, const vkrc_part *part, vkr_id cont
     return length;
 }
 
-static uint32_t words_before_part(const writer *w, const vkrc_kind *kind, uint32_t index)
-{
-    uint32_t words = 0;
-    while (index--)
-        words += vkrc_most_words(w->interpreter, &kind->parts[index]);
-    return words;
-}
-
 static cursor write_turn(const writer *w, const vkrc_kind *kind, cursor first)
 {
     vkr_ir *ir = w->ir;
     const vkr_id is_taken = vkrc_with_constant(ir, SpvOpIEqual, kind_at(w, first), kind->number);
-    const vkr_id length = kind->part_count > 1
-                              ? vkr_constant_u32(ir, words_before_part(w, kind, kind->part_count))
-                              : length_of_step(w, kind->parts, first.control);
+    const vkr_id length =
+        kind->part_count > 1
+            ? vkr_constant_u32(ir, vkrc_words_before(w->interpreter, kind, kind->part_count))
+            : length_of_step(w, kind->parts, first.control);
     const vkr_id behind = VKR_EMIT(ir, SpvOpIAdd, w->survey->uint_type, first.position, length);
     const cursor next = cursor_at(w, vkr_select(ir, is_taken, behind, first.position));
 
     const vkr_id end = vkrc_begin_if(ir, is_taken, NULL);
     turn_values values = {{0}};
     for (uint32_t index = 0; index < kind->part_count; index++) {
-        const uint32_t offset = words_before_part(w, kind, index);
+        const uint32_t offset = vkrc_words_before(w->interpreter, kind, index);
         const cursor at =
             index ? cursor_at(w, vkrc_with_constant(ir, SpvOpIAdd, first.position, offset)) : first;
         keep_result(w, &kind->parts[index], at.control, operate(w, kind, index, at, values));

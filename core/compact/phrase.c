@@ -7,6 +7,8 @@ enum {
     LEAST_REPEATS = 4,
     /* A phrase must cover half of its tape, so one of a few places is likely to be in it. */
     PLACES_TRIED = 4,
+    /* Of the number of steps. In a random tape, some pair of steps gains 50 by chance. */
+    LEAST_GAIN_PERCENT = 75,
 };
 
 typedef struct phrase {
@@ -36,18 +38,25 @@ static vkrc_wire find_wire(const phrase *of, vkr_id value)
     return (vkrc_wire){0};
 }
 
-/* False if the next step calls a function that is no routine, which may have tapes of its own. */
-static bool extend(const vkrc_survey *survey, const vkrc_tape *tape, phrase *p)
+/* A function that is no routine may have tapes of its own, and is not to be copied. */
+static bool can_extend(const vkrc_survey *survey, const vkrc_tape *tape, const phrase *p)
+{
+    const vkrc_step *next = &p->example[p->length];
+    if (p->length == VKRC_LONGEST_PHRASE || next == tape->steps + tape->step_count)
+        return false;
+    const vkrc_function *callee = vkrc_callee(survey, next->id);
+    return !callee || callee->cost->is_routine;
+}
+
+static void extend(const vkrc_tape *tape, phrase *p)
 {
     const vkrc_step *step = &p->example[p->length];
-    const vkrc_function *callee = vkrc_callee(survey, step->id);
     for (uint32_t i = 0; i < step->operand_count; i++) {
         p->wires[p->length][i] = find_wire(p, step->operands[i]);
         p->wire_count += p->wires[p->length][i].exists;
     }
     p->cost += tape->interpreter->kinds[step->kind].cost;
     p->length++;
-    return !callee || callee->cost->is_routine;
 }
 
 static bool stands_at(const phrase *p, const vkrc_tape *tape, uint32_t index)
@@ -78,8 +87,8 @@ static uint64_t gain_of(const phrase *p, const vkrc_tape *tape)
             return 0;
     }
     const uint64_t gain = (uint64_t)repeats * (p->length - 1 + p->wire_count);
-    /* A pair of steps covers half of a random tape by chance. */
-    return repeats >= LEAST_REPEATS && 4 * gain >= UINT64_C(3) * tape->step_count ? gain : 0;
+    const bool pays = 100 * gain >= (uint64_t)LEAST_GAIN_PERCENT * tape->step_count;
+    return repeats >= LEAST_REPEATS && pays ? gain : 0;
 }
 
 /* Its length is 0 if there is none. */
@@ -87,17 +96,16 @@ static phrase best_phrase(const vkrc_survey *survey, const vkrc_tape *tape, uint
 {
     phrase best = {0};
     uint64_t best_gain = 0;
-    for (uint32_t tried = 0; tried < PLACES_TRIED * VKRC_LONGEST_PHRASE; tried++) {
-        const uint32_t start = tried / VKRC_LONGEST_PHRASE * (tape->step_count / PLACES_TRIED) +
-                               tried % VKRC_LONGEST_PHRASE;
-        if (start >= tape->step_count)
-            continue;
-        phrase p = {.example = tape->steps + start};
-        while (p.length < VKRC_LONGEST_PHRASE && start + p.length < tape->step_count &&
-               extend(survey, tape, &p) && p.cost <= most_cost) {
-            const uint64_t gain = gain_of(&p, tape);
-            if (gain > best_gain)
-                best_gain = gain, best = p;
+    for (uint32_t place = 0; place < PLACES_TRIED; place++) {
+        const uint32_t first = place * (tape->step_count / PLACES_TRIED);
+        for (uint32_t start = first;
+             start < first + VKRC_LONGEST_PHRASE && start < tape->step_count; start++) {
+            for (phrase p = {.example = tape->steps + start}; can_extend(survey, tape, &p);) {
+                extend(tape, &p);
+                const uint64_t gain = p.cost <= most_cost ? gain_of(&p, tape) : 0;
+                if (gain > best_gain)
+                    best_gain = gain, best = p;
+            }
         }
     }
     return best;

@@ -119,6 +119,16 @@ static inline uint32_t vkrc_most_words(const vkrc_interpreter *interpreter, cons
     return 1 + part->constant_count * interpreter->width;
 }
 
+/* How far into a phrase its part `index` starts. */
+static inline uint32_t vkrc_words_before(const vkrc_interpreter *interpreter, const vkrc_kind *kind,
+                                         uint32_t index)
+{
+    uint32_t words = 0;
+    while (index--)
+        words += vkrc_most_words(interpreter, &kind->parts[index]);
+    return words;
+}
+
 /* record.c */
 vkrc_recording vkrc_record(const vkrc_survey *survey, const vkrc_tape_options *options);
 

@@ -126,7 +126,7 @@ static VKR_INLINE bool link_section(vkr_parser *p, vkr_section section, bool ren
 {
     const vkr_ir *ir = p->ir;
     const vkr_list list = ir->sections[section];
-    /* What the bound lets through is in the one array. */
+    /* With a sparse map, every note takes the slow way. */
     const uint32_t *entries = p->map.entries, bound = entries ? p->map.bound : 0;
     const uint32_t *position = p->position;
     const vkr_inst *insts = ir->insts;
@@ -136,12 +136,13 @@ static VKR_INLINE bool link_section(vkr_parser *p, vkr_section section, bool ren
     for (uint32_t i = list.count; i-- > 0;) {
         const vkr_id note = list.items[i];
         uint32_t *words = (uint32_t *)insts[note].words;
-        vkr_id target = !renumbers         ? words[1]
-                        : words[1] < bound ? entries[words[1]] & VKR_ID_BITS
-                                           : 0;
-        if (renumbers && VKR_UNLIKELY(!target || position[note]))
-            target = renumber_note(p, note);
-        words[1] = target;
+        vkr_id target = words[1];
+        if (renumbers) {
+            target = target < bound ? entries[target] & VKR_ID_BITS : 0;
+            if (VKR_UNLIKELY(!target || position[note]))
+                target = renumber_note(p, note);
+            words[1] = target;
+        }
         const vkr_id chain = notes[target];
         if (section == VKR_DECORATIONS && VKR_UNLIKELY(add_to_filter(&seen, words)) && !in_doubt)
             in_doubt = may_repeat(ir, words, chain);

@@ -69,6 +69,12 @@ bool vkr_is_factor(const vkr_arithmetic *arithmetic, vkr_id number, vkr_factor *
 
 vkr_id vkr_exact_reciprocal(vkr_arithmetic *arithmetic, vkr_id number)
 {
+    /* The highest power of two is the only normal one whose reciprocal is subnormal. */
+    const uint64_t sign = UINT64_C(1) << 63, highest = UINT64_C(0x7fe) << 52;
+    uint64_t bits = 0;
+    if (vkr_numbers_are_bits(arithmetic) &&
+        vkr_constant_bits(arithmetic->linker.ir, number, &bits) && (bits & ~sign) == highest)
+        return vkr_number_constant(arithmetic, (bits & sign) | UINT64_C(1) << 51);
     vkr_factor by;
     if (!vkr_is_factor(arithmetic, number, &by) || !by.is_power_of_two)
         return 0;

@@ -154,7 +154,8 @@ static bool join_with_product(unpacker *u, vkr_id id, form given, vkr_use use, c
         product->made_in != u->label)
         return false;
     const uint16_t of_product = vkr_facts_of(u->arithmetic, terms[0]).use.traits;
-    use.traits = of_product & (VKR_TRAIT_ORDINARY_FACTOR | (use.traits & VKR_TRAIT_FINITE));
+    use.traits =
+        (of_product & VKR_TRAIT_ORDINARY_FACTOR) | (of_product & use.traits & VKR_TRAIT_FINITE);
     use.routine = given == PARTS ? VKR_F64_PARTS_HORNER_TO_PARTS : VKR_F64_PARTS_HORNER;
     const vkr_id operands[] = {product->factors[0], product->factors[1], open_form(u, terms[1])};
     define(u, id, given, use, operands);

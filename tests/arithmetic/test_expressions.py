@@ -12,7 +12,8 @@ COUNT = int(sys.argv.pop(1)) if sys.argv[1:] else 6
 TARGETS = ("portable", "swiftshader", "lavapipe", "apple", "adreno")
 INPUTS, STATEMENTS, LANES = 4, 12, 1024
 SIGN, INFINITE, QUIET_NAN, LOW_WORD = 1 << 63, 0x7ff << 52, 0xfff << 51, (1 << 32) - 1
-CONSTANTS = (0.0, 1.0, 2.0, 8.0, 0.25, 0.1, 0.75, 3.0, 1e10, 1e-290, 1e300, 1e-310)
+CONSTANTS = (0.0, 1.0, 2.0, 8.0, 0.25, 0.1, 0.75, 3.0, 1e10, 1e-290, 1e300, 1e-310,
+             2.0 ** 1023, 2.0 ** -1022, 2.0 ** -1030)
 
 
 def bits_of(number):
@@ -69,7 +70,7 @@ def statement(rng, count):
     i, j = (max(rng.randrange(count), rng.randrange(count)) for _ in range(2))
     k, constant = rng.randrange(INPUTS), rng.choice(CONSTANTS) * rng.choice((1, -1))
     text, c = f"({constant!r}lf)", bits_of(constant)
-    is_power = abs(math.frexp(constant)[0]) == 0.5
+    is_power = abs(math.frexp(constant)[0]) == 0.5 and abs(constant) >= sys.float_info.min
     return rng.choice([
         (f"v{i} + v{j}", lambda v: add(v[i], v[j])),
         (f"v{i} - v{j}", lambda v: add(v[i], v[j] ^ SIGN)),

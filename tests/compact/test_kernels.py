@@ -17,6 +17,13 @@ INTEGERS = """
     uint64_t n = doubleBitsToUint64(a), m = doubleBitsToUint64(b) | 1;
     n = (n * m + 7) / (m >> 9 | 1) * n % m; n = (n << 3 ^ n * n) / 1000003 + n % (m >> 40 | 1);
     x = uint64BitsToDouble(n);"""
+# A precision, and code before, within and after a stretch that is repeated with a new # each time.
+STRETCHES = [
+    ("exact", "dvec2 v = given.xy;", "v = dmat2(a, -0.#lf, c, d) * v;", "x = v.x - v.y;"),
+    ("fast", "precise double y = b;", "y = y * c + 0.#lf * d;", "x = y;"),
+    ("exact", "uint64_t n = doubleBitsToUint64(a), m = doubleBitsToUint64(b);",
+     "n = n * m; n = n * n / (m + #); m = m * n;", "x = uint64BitsToDouble(n ^ m);"),
+]
 
 
 def run(device, kernel, data):
@@ -58,7 +65,19 @@ class Kernels(unittest.TestCase):
             for seed in range(10):
                 with self.subTest(seed=seed):
                     dump = self.check(device, kernels.repeats(seed, 24))
-                    self.assertIn(most_copies(dump), range(2, 14))
+                    self.assertGreater(most_copies(dump), 1)
+
+    def test_phrases_give_the_bits_of_inlined_code(self):
+        data = kernels.inputs(1)
+        for precision, before, stretch, after in STRETCHES:
+            body = "".join(stretch.replace("#", str(i)) for i in range(2, 12))
+            kernel = kernels.Kernel(f"{before} for (uint i = gl_LocalInvocationID.x % 3; i-- > 0;)"
+                                    f"{{ {body} }} {after}", None)
+            settings = f"precision={precision} int64=force compact="
+            with self.subTest(stretch), Device(settings + "always") as device, \
+                    Device(settings + "never") as inlining:
+                self.assertEqual(run(device, kernel, data), run(inlining, kernel, data))
+                self.assertGreater(most_copies(device.check_dumps()), 1)
 
     def test_memory_is_used_in_order(self):
         kernel = kernels.Kernel(

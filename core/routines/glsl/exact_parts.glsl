@@ -73,24 +73,24 @@ bool isSpecial(Parts x)
     return !FINITE && x.exponent >= int(INFINITE);
 }
 
-// Puts the infinity or NaN of that `size` in the place of `x`, if it `isSpecial`.
-Open overruled(Open x, uvec2 size, bool isSpecial)
+// Puts the infinity or NaN of that `size` in the place of `x`, if that `applies`.
+Open overruled(Open x, uvec2 size, bool applies)
 {
-    return Open(!FINITE && isSpecial ? size : x.size, x.sign);
+    return Open(!FINITE && applies ? size : x.size, x.sign);
 }
 
 // The same for a result that may also overflow. The M1 compares as it selects, so there it is
 // shorter to select twice.
-Open overruled(Open x, bool overflows, uvec2 size, bool isSpecial)
+Open overruled(Open x, bool overflows, uvec2 size, bool applies)
 {
     const uvec2 infinity = uvec2(0, INFINITE);
-    return WIDE_PRODUCTS ? overruled(overruled(x, infinity, overflows), size, isSpecial)
-                         : overruled(x, isSpecial ? size : infinity, isSpecial || overflows);
+    return WIDE_PRODUCTS ? overruled(overruled(x, infinity, overflows), size, applies)
+                         : overruled(x, applies ? size : infinity, applies || overflows);
 }
 
-Parts overruled(Parts x, uvec2 size, bool isSpecial)
+Parts overruled(Parts x, uvec2 size, bool applies)
 {
-    return !FINITE && isSpecial ? Parts(uvec2(size.x, x.significand.y), int(size.y), x.sign) : x;
+    return !FINITE && applies ? Parts(uvec2(size.x, x.significand.y), int(size.y), x.sign) : x;
 }
 
 // Both forms pass between routines as vectors.
@@ -180,10 +180,10 @@ Rounded rounded(uvec2 value, int excess, uint sticky, int exponent, uint sign)
 }
 
 // A carry from rounding makes an infinity by itself, so the test need not wait for the significand.
-Open open(Rounded x, uvec2 size, bool isSpecial)
+Open open(Rounded x, uvec2 size, bool applies)
 {
     Open result = Open(pack(x.significand, uint(x.exponentBelow)), x.sign);
-    return overruled(result, x.exponentBelow > 2045, size, isSpecial);
+    return overruled(result, x.exponentBelow > 2045, size, applies);
 }
 
 Parts partsOf(Rounded x)

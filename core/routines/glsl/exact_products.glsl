@@ -179,9 +179,9 @@ Parts partsOfQuotient(Parts a, Parts b)
 {
     Rounded result = quotient(a, b);
     // A divisor of 0 may leave no leading bit, so that only the exponent tells of the overflow.
-    bool isNan = isQuotientNan(a, b);
-    return overruled(partsOf(result), uvec2(0, isNan ? QUIET_NAN : INFINITE),
-                     isNan || result.exponentBelow > 2045);
+    bool isInvalid = isQuotientNan(a, b);
+    return overruled(partsOf(result), uvec2(0, isInvalid ? QUIET_NAN : INFINITE),
+                     isInvalid || result.exponentBelow > 2045);
 }
 
 // radicand - root^2, of which only the low 64 bits are needed.

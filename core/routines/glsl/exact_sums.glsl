@@ -50,7 +50,24 @@ Total alignedTotal(Ordered by, uint signs)
     return totalOf(large, small, scales.x, signs);
 }
 
-// Does what the next function does, but shifts both words before it knows which one leads.
+// Finds the leading word, and then shifts.
+Total normalizedInTurn(Total total, bool stopsAtSubnormal)
+{
+    uvec2 value = total.value;
+    uint leading = value.y == 0 ? value.x : value.y;
+    uint shift = NARROW_WORDS ? min(leadingZeros(value.y), leadingZeros(value.x) | 32)
+                              : uint(findMSB(leading)) ^ (value.y == 0 ? 63 : 31);
+    total.shift = stopsAtSubnormal ? min(shift, total.scale) : shift;
+    total.isZero = leading == 0;
+
+    bool isFar = total.shift > 31;
+    uvec2 near = shiftWithinWord(value, total.shift);
+    total.value = WIDE_PRODUCTS ? shiftWithinWord(isFar ? uvec2(0, value.x) : value, total.shift)
+                                : isFar ? uvec2(0, near.x) : near;
+    return total;
+}
+
+// Shifts both words before it knows which one leads.
 Total normalizedAbreast(Total total, bool stopsAtSubnormal)
 {
     uvec2 value = total.value;
@@ -66,26 +83,13 @@ Total normalizedAbreast(Total total, bool stopsAtSubnormal)
 // does for 0, in which the search finds a huge count.
 Total normalized(Total total, bool stopsAtSubnormal)
 {
-    uvec2 value = total.value;
-    Total abreast = normalizedAbreast(total, stopsAtSubnormal);
-    uint leading = value.y == 0 ? value.x : value.y;
-    uint shift = NARROW_WORDS ? min(leadingZeros(value.y), leadingZeros(value.x) | 32)
-                              : uint(findMSB(leading)) ^ (value.y == 0 ? 63 : 31);
-    total.shift = stopsAtSubnormal ? min(shift, total.scale) : shift;
-    total.isZero = leading == 0;
-
-    bool isFar = total.shift > 31;
-    uvec2 near = shiftWithinWord(value, total.shift);
-    total.value = WIDE_PRODUCTS ? shiftWithinWord(isFar ? uvec2(0, value.x) : value, total.shift)
-                                : isFar ? uvec2(0, near.x) : near;
-    total = SHORT_CHAINS ? abreast : total;
-
     // Nothing cancels, so only a subnormal has further to go.
-    if (NO_SIGNS && (stopsAtSubnormal || MODERATE_TERM)) {
-        bool carried = value.y >= TOP_BIT;
-        total = Total(carried ? value : shiftLeft(value, 1), uint(!carried), total.scale, 0, false);
-    }
-    return total;
+    bool onlyCarries = NO_SIGNS && (stopsAtSubnormal || MODERATE_TERM);
+    bool carried = total.value.y >= TOP_BIT;
+    uvec2 value = carried ? total.value : shiftLeft(total.value, 1);
+    return onlyCarries    ? Total(value, uint(!carried), total.scale, 0, false)
+           : SHORT_CHAINS ? normalizedAbreast(total, stopsAtSubnormal)
+                          : normalizedInTurn(total, stopsAtSubnormal);
 }
 
 // 1 if the 11 bits below the significand round it up.
@@ -108,16 +112,16 @@ uvec2 specialSum(Ordered by, Total total)
 }
 
 // Rounds a total that was normalized no further than to a subnormal.
-Open open(Total total, uint sign, uvec2 special, bool isSpecial)
+Open open(Total total, uint sign, uvec2 special, bool takesSpecial)
 {
     uint below = total.scale - total.shift;
     uvec2 size = increment(pack(shiftRight(total.value, 11), below), roundingStep(total.value));
     // A carry from rounding makes an infinity by itself.
-    return overruled(Open(size, sign), !MODERATE_TERM && below > 2045, special, isSpecial);
+    return overruled(Open(size, sign), !MODERATE_TERM && below > 2045, special, takesSpecial);
 }
 
 // Rounds a total that was normalized all the way.
-Parts partsOf(Total total, uint sign, uvec2 special, bool isSpecial)
+Parts partsOf(Total total, uint sign, uvec2 special, bool takesSpecial)
 {
     // A low word that carries is odd, so a tie does too. A carry out of the high word leaves 0.
     uvec2 value = total.value + uvec2((total.value.x >> 11 & 1) + 1023, total.value.x >= ~1023u);
@@ -125,12 +129,13 @@ Parts partsOf(Total total, uint sign, uvec2 special, bool isSpecial)
     exponent = total.isZero ? OF_ZERO : exponent;
     Parts result = Parts(uvec2(value.x & ~2047u, value.y | TOP_BIT), exponent, sign);
     bool overflows = !MODERATE_TERM && exponent >= int(HIGHEST_FIELD) + PARTS_BIAS - BIAS;
-    result = overruled(overruled(result, uvec2(0, INFINITE), overflows), special, isSpecial);
-    // A carry leaves a low word of 0 anyway, so what becomes of that word is known before it is.
-    bool isBeyond = !MODERATE_TERM && int(total.scale - total.shift) > 2045;
-    uint kept = !FINITE && (isSpecial || isBeyond) ? 0 : ~2047u;
-    if (SHORT_CHAINS)
-        result.significand.x = (value.x & kept) | (!FINITE && isSpecial ? special.x : 0);
+    result = overruled(overruled(result, uvec2(0, INFINITE), overflows), special, takesSpecial);
+    // The same low word, sooner: a carry leaves it 0, so the test for overflow need not await one.
+    if (SHORT_CHAINS && !FINITE) {
+        bool isBeyond = !MODERATE_TERM && int(total.scale - total.shift) > 2045;
+        uint kept = takesSpecial || isBeyond ? 0 : ~2047u;
+        result.significand.x = (value.x & kept) | (takesSpecial ? special.x : 0);
+    }
     return result;
 }
 
