@@ -9,8 +9,9 @@
 #include <string.h>
 
 enum {
-    ROUNDS = 5, /* of creation */
-    RUNNING_SECONDS = 4,
+    /* Each has new pipelines, as where a driver puts its code can cost a third of the speed. */
+    ROUNDS = 6,
+    RUNNING_SECONDS = 1, /* of a round */
     GROUP_SIZE = 64
 };
 
@@ -202,8 +203,8 @@ static void measure_kernel(const kernel *k)
             if (entries[who])
                 time_creation(entries[who]);
         }
+        time_runs(k, entries);
     }
-    time_runs(k, entries);
     for (contender who = 0; who < CONTENDER_COUNT; who++) {
         if (entries[who] && who != FLOOR)
             check(k, who, entries[who], inputs);
