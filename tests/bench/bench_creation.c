@@ -42,7 +42,7 @@ static void keep_a_sample(corpus *modules)
 static double time_creation(test_device *device, const test_descriptors *descriptors,
                             const corpus_module *module)
 {
-    double start = bench_cpu_seconds();
+    double start = test_cpu_seconds();
     VkComputePipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
         .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
@@ -53,7 +53,7 @@ static double time_creation(test_device *device, const test_descriptors *descrip
     };
     VkPipeline pipeline;
     TEST_VK(vkCreateComputePipelines(device->device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline));
-    double seconds = bench_cpu_seconds() - start;
+    double seconds = test_cpu_seconds() - start;
     vkDestroyPipeline(device->device, pipeline, NULL);
     vkDestroyShaderModule(device->device, info.stage.module, NULL);
     return seconds;

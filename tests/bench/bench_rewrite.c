@@ -5,6 +5,7 @@
 #include "row.h"
 #include "rules.h"
 #include "spirv_opt.h"
+#include "testbed.h"
 
 #include <dlfcn.h>
 #include <err.h>
@@ -88,11 +89,11 @@ static void check(corpus *modules)
 
 static double time_whole(const bench_peer *peer, const corpus *modules)
 {
-    double start = bench_cpu_seconds();
+    double start = test_cpu_seconds();
     for (size_t i = 0; i < modules->count; i++)
         if (!run_whole(peer, &modules->modules[i]))
             errx(1, "%s refused %s", peer->name, modules->modules[i].name);
-    return bench_cpu_seconds() - start;
+    return test_cpu_seconds() - start;
 }
 
 /* All modules are analyzed first, so that none is still in the processor's cache from that. */
@@ -103,11 +104,11 @@ static double time_again(const bench_peer *peer, const corpus *modules)
         err(1, "%s", modules->name);
     for (size_t i = 0; i < modules->count; i++)
         analyses[i] = peer->analyze(modules->modules[i].words, modules->modules[i].size);
-    double start = bench_cpu_seconds();
+    double start = test_cpu_seconds();
     for (size_t i = 0; i < modules->count; i++)
         if (!analyses[i] || !peer->specialize(analyses[i]))
             errx(1, "%s refused %s", peer->name, modules->modules[i].name);
-    double seconds = bench_cpu_seconds() - start;
+    double seconds = test_cpu_seconds() - start;
     for (size_t i = 0; i < modules->count; i++)
         peer->release(analyses[i]);
     free(analyses);
@@ -156,10 +157,10 @@ static void compare_with_passes(spv_binary (*optimize)(const uint32_t *, size_t)
 {
     double our_seconds = 0, their_seconds = 0;
     for (size_t slice = 0; slice < SLICES; slice++) {
-        double start = bench_cpu_seconds();
+        double start = test_cpu_seconds();
         for (size_t i = slice; i < modules->count; i += SLICES)
             spvBinaryDestroy(optimize(modules->modules[i].words, modules->modules[i].size));
-        their_seconds += bench_cpu_seconds() - start;
+        their_seconds += test_cpu_seconds() - start;
         our_seconds += time_whole(&ours, modules) / SLICES;
     }
     row.measure = "Parse and rewrite";

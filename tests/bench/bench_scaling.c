@@ -2,6 +2,7 @@
 #include "rewrite.h"
 #include "row.h"
 #include "shapes.h"
+#include "testbed.h"
 
 #include <malloc.h>
 #include <stdio.h>
@@ -62,10 +63,10 @@ static double peak_memory(test_code code, bool validate)
  * its input in the processor's cache. */
 static double seconds_per_byte(const test_code *copies, uint32_t count)
 {
-    double start = bench_cpu_seconds();
+    double start = test_cpu_seconds();
     for (uint32_t i = 0; i < count; i++)
         vkrefit_output_destroy(rewrite(copies[i], NULL));
-    return (bench_cpu_seconds() - start) / ((double)copies[0].size * count);
+    return (test_cpu_seconds() - start) / ((double)copies[0].size * count);
 }
 
 static void print_row(const char *what, const char *name, const double values[SIZES], double scale,

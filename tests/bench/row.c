@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 static const char *or_empty(const char *text)
 {
@@ -15,13 +14,6 @@ void bench_row(const bench_result *result)
            or_empty(result->peer), result->figure, result->unit, or_empty(result->must),
            or_empty(result->aim), or_empty(result->detail));
     fflush(stdout);
-}
-
-double bench_cpu_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
 static int ascending(const void *a, const void *b)

@@ -14,9 +14,6 @@ typedef struct bench_result {
 
 void bench_row(const bench_result *result);
 
-/* The CPU time of all this process's threads. */
-double bench_cpu_seconds(void);
-
 /* Sorts `values`. */
 double bench_median(double *values, unsigned count);
 

@@ -6,7 +6,6 @@
 
 #include <complex.h>
 #include <glslang/Public/resource_limits_c.h>
-#include <time.h>
 #define VKFFT_BACKEND 0
 #include <vkFFT.h>
 
@@ -14,11 +13,6 @@ enum {
     AXES = 3,
     TIMED_RUNS = 8,
 };
-
-static double seconds_since(clock_t start)
-{
-    return (double)(clock() - start) / CLOCKS_PER_SEC;
-}
 
 /* The definition of the transform, along one axis, whose elements are `stride` apart. */
 static void transform_axis(long double complex *data, size_t count, size_t length, size_t stride)
@@ -78,9 +72,9 @@ static double transform(test_device *device, VkFFTApplication *plan)
 {
     VkCommandBuffer commands = test_commands_begin(device);
     check_fft(VkFFTAppend(plan, -1, &(VkFFTLaunchParams){.commandBuffer = &commands}));
-    clock_t start = clock();
+    double start = test_cpu_seconds();
     test_commands_submit(device, commands);
-    return seconds_since(start);
+    return test_cpu_seconds() - start;
 }
 
 int main(int argc, char **argv)
@@ -106,7 +100,7 @@ int main(int argc, char **argv)
     TEST_VK(vkCreateFence(device->device, &unsignalled, NULL, &fence));
 
     VkFFTApplication plan = {0};
-    clock_t start = clock();
+    double start = test_cpu_seconds();
     check_fft(initializeVkFFT(&plan, (VkFFTConfiguration){.FFTdim = dimensions,
                                                           .size = {sizes[0], sizes[1], sizes[2]},
                                                           .numberBatches = batches,
@@ -119,7 +113,7 @@ int main(int argc, char **argv)
                                                           .fence = &fence,
                                                           .buffer = &buffer.buffer,
                                                           .bufferSize = &size}));
-    double planning = seconds_since(start), fastest = INFINITY;
+    double planning = test_cpu_seconds() - start, fastest = INFINITY;
     device->made_pipeline = true;
     for (int run = 0; run < (timed ? TIMED_RUNS : 1); run++) {
         memcpy(buffer.data, input, size);

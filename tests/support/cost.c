@@ -13,7 +13,10 @@ enum {
 
 double test_cpu_seconds(void)
 {
+    /* Under a limit on CPU time, Linux gives the process's total as of the last timer tick. Asking
+     * for the thread's brings it up to date. */
     struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
     clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }

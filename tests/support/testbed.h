@@ -26,7 +26,7 @@ uint64_t test_random(uint64_t *state);
 
 /* A monotonic clock, and the CPU time of this process. */
 double test_seconds(void);
-double test_cpu_seconds(void);
+double test_cpu_seconds(void); /* of all this process's threads */
 
 /* Zeroed memory, and printf into a new string. Release both with free(). */
 void *test_alloc(size_t size);

@@ -83,26 +83,26 @@ static void time_creation(entry *e)
 {
     if (e->compute.pipeline)
         test_compute_destroy(&e->compute);
-    double start = bench_cpu_seconds();
+    double start = test_cpu_seconds();
     e->compute = test_compute_create(e->device, &e->params);
     test_compute_dispatch(&e->compute);
-    e->creation = fmin(e->creation, bench_cpu_seconds() - start);
+    e->creation = fmin(e->creation, test_cpu_seconds() - start);
 }
 
 /* The machine's speed changes within a second, so a turn is a single dispatch. */
 static void time_runs(const kernel *k, entry *const e[CONTENDER_COUNT])
 {
-    const double end = bench_cpu_seconds() + RUNNING_SECONDS;
+    const double end = test_cpu_seconds() + RUNNING_SECONDS;
     do {
         for (contender who = 0; who < CONTENDER_COUNT; who++) {
             if (!e[who])
                 continue;
             e[who]->compute.params.groups[0] = k->invocations / GROUP_SIZE;
-            double start = bench_cpu_seconds();
+            double start = test_cpu_seconds();
             test_compute_dispatch(&e[who]->compute);
-            e[who]->run = fmin(e[who]->run, bench_cpu_seconds() - start);
+            e[who]->run = fmin(e[who]->run, test_cpu_seconds() - start);
         }
-    } while (k != &inverse_kernel && bench_cpu_seconds() < end);
+    } while (k != &inverse_kernel && test_cpu_seconds() < end);
 }
 
 static void check(const kernel *k, contender who, const entry *e, const double *inputs)
