@@ -7,6 +7,7 @@ enum {
     LEAST_REPEATS = 4,
     /* A phrase must cover half of its tape, so one of a few places is likely to be in it. */
     PLACES_TRIED = 4,
+    SAMPLE = 256, /* the steps of a long tape on which a phrase is tried first */
     /* Of the number of steps. In a random tape, some pair of steps gains 50 by chance. */
     LEAST_GAIN_PERCENT = 75,
 };
@@ -75,20 +76,28 @@ static bool stands_at(const phrase *p, const vkrc_tape *tape, uint32_t index)
     return true;
 }
 
-/* The turns and the reads of registers that it spares, or 0 if it is too rare. */
-static uint64_t gain_of(const phrase *p, const vkrc_tape *tape)
+/* The turns and the reads of registers that it spares in those steps, or 0 if it is too rare. */
+static uint64_t gain_between(const phrase *p, const vkrc_tape *tape, uint32_t first, uint32_t end)
 {
     uint32_t repeats = 0, left_over = 0;
-    for (uint32_t index = 0; index < tape->step_count;) {
+    for (uint32_t index = first; index < end;) {
         const bool stands = stands_at(p, tape, index);
         index += stands ? p->length : 1;
         repeats += stands;
-        if (!stands && ++left_over > tape->step_count / 2)
+        if (!stands && ++left_over > (end - first) / 2)
             return 0;
     }
     const uint64_t gain = (uint64_t)repeats * (p->length - 1 + p->wire_count);
-    const bool pays = 100 * gain >= (uint64_t)LEAST_GAIN_PERCENT * tape->step_count;
+    const bool pays = 100 * gain >= (uint64_t)LEAST_GAIN_PERCENT * (end - first);
     return repeats >= LEAST_REPEATS && pays ? gain : 0;
+}
+
+static uint64_t gain_of(const phrase *p, const vkrc_tape *tape)
+{
+    const uint32_t start = (uint32_t)(p->example - tape->steps);
+    if (start + SAMPLE < tape->step_count && !gain_between(p, tape, start, start + SAMPLE))
+        return 0;
+    return gain_between(p, tape, 0, tape->step_count);
 }
 
 /* Its length is 0 if there is none. */
