@@ -74,6 +74,13 @@ def faults_in_metal(cases):
                    "moltenvk", "--compact", "always", *["--table-address", "4096"] * (seed % 2)]
         shaders.append(Shader(f"seed {seed}", rewrite(case.code, *options), rewrite(case.code)))
         translate(shaders[-1])
+        if "Metal doesn't support" in (shaders[-1].fault or ""):
+            inlined = Shader("", rewrite(case.code, *options[:6], "--compact", "never"),
+                             shaders[-1].original)
+            translate(inlined)
+            if inlined.fault == shaders[-1].fault:
+                print(f"seed {seed} is left out: without compaction it is also {inlined.fault}")
+                shaders.pop()
     compile_all(shaders)
     return [f"{shader.name}: {shader.fault}" for shader in shaders if shader.fault]
 
