@@ -1,34 +1,41 @@
 #include "spirv_opt.h"
 
-static const char *passes[] = {
-    "--freeze-spec-const",
-    "--fold-spec-const-op-composite",
-    "--ccp",
-    "--eliminate-dead-branches",
-    "--merge-blocks",
-    "--eliminate-dead-code-aggressive",
-    "--remove-duplicates",
-    "--unify-const",
-    "--compact-ids",
+/* Each level runs the passes of the levels before it too. */
+typedef enum {
+    FREEZING,
+    SPECIALIZING,
+    FORWARDING
+} pass_level;
+
+static const struct {
+    const char *flag;
+    pass_level level;
+} passes[] = {
+    {"--freeze-spec-const", FREEZING},
+    {"--fold-spec-const-op-composite", FREEZING},
+    {"--eliminate-local-single-block", FORWARDING},
+    {"--eliminate-local-single-store", FORWARDING},
+    {"--ccp", SPECIALIZING},
+    {"--simplify-instructions", FORWARDING},
+    {"--eliminate-dead-branches", SPECIALIZING},
+    {"--merge-blocks", SPECIALIZING},
+    {"--eliminate-dead-code-aggressive", SPECIALIZING},
+    {"--remove-duplicates", SPECIALIZING},
+    {"--unify-const", SPECIALIZING},
+    {"--compact-ids", SPECIALIZING},
+};
+enum {
+    PASS_COUNT = sizeof passes / sizeof *passes
 };
 
-static const char *forwarding_passes[] = {
-    "--freeze-spec-const",
-    "--fold-spec-const-op-composite",
-    "--eliminate-local-single-block",
-    "--eliminate-local-single-store",
-    "--ccp",
-    "--simplify-instructions",
-    "--eliminate-dead-branches",
-    "--merge-blocks",
-    "--eliminate-dead-code-aggressive",
-    "--remove-duplicates",
-    "--unify-const",
-    "--compact-ids",
-};
-
-static spv_binary run(const char **flags, size_t count, const uint32_t *words, size_t size)
+static spv_binary run(pass_level level, const uint32_t *words, size_t size)
 {
+    const char *flags[PASS_COUNT];
+    size_t count = 0;
+    for (size_t i = 0; i < PASS_COUNT; i++)
+        if (passes[i].level <= level)
+            flags[count++] = passes[i].flag;
+
     spv_optimizer_t *optimizer = spvOptimizerCreate(SPV_ENV_VULKAN_1_3);
     spv_optimizer_options options = spvOptimizerOptionsCreate();
     spvOptimizerOptionsSetRunValidator(options, false);
@@ -43,16 +50,15 @@ static spv_binary run(const char **flags, size_t count, const uint32_t *words, s
 
 spv_binary spirv_opt_specialize(const uint32_t *words, size_t size)
 {
-    return run(passes, sizeof passes / sizeof *passes, words, size);
+    return run(SPECIALIZING, words, size);
 }
 
 spv_binary spirv_opt_forward(const uint32_t *words, size_t size)
 {
-    return run(forwarding_passes, sizeof forwarding_passes / sizeof *forwarding_passes, words,
-               size);
+    return run(FORWARDING, words, size);
 }
 
 spv_binary spirv_opt_freeze(const uint32_t *words, size_t size)
 {
-    return run(passes, 2, words, size);
+    return run(FREEZING, words, size);
 }
