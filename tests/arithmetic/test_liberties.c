@@ -3,6 +3,7 @@
 #include "judge.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <spirv.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -39,6 +40,19 @@ static void fast_keeps_44_bits(void **state)
     check_targets(&fast_precision, WORDS, (liberties){.is_wayward = true, .flushes = true});
 }
 
+static bool is_power_of_two(uint64_t bits)
+{
+    return bits << 12 == 0 && isnormal(double_of(bits));
+}
+
+/* Dividing by a constant power of two is a product, which gives another NaN than a quotient. */
+static bool may_fold_to_another_nan(const operands *of, uint64_t from_a_run)
+{
+    const bool has_the_quiet_word = (from_a_run >> 32 & 0x7fffffff) == 0x7ff80000;
+    return has_the_quiet_word &&
+           (is_power_of_two(of->a) || is_power_of_two(of->b) || is_power_of_two(of->c));
+}
+
 /* Gives the number of operations whose results differ. */
 static unsigned compare_with_constants(const machine *plain, unsigned family, model_params params)
 {
@@ -50,7 +64,9 @@ static unsigned compare_with_constants(const machine *plain, unsigned family, mo
         if (operations[i].family != family)
             continue;
         uint64_t got = *machine_results(folded, i), wanted = *machine_results(plain, i);
-        if (is_same_result(&operations[i], got, wanted))
+        if (params.in == &exact_precision && !may_fold_to_another_nan(params.constants, wanted)
+                ? got == wanted
+                : is_same_result(&operations[i], got, wanted))
             continue;
         print_error("%s %s(%016" PRIx64 ", %016" PRIx64 ", %016" PRIx64 ") folds to %016" PRIx64
                     ", not %016" PRIx64 "\n",
