@@ -118,6 +118,12 @@ typedef struct vkr_list {
 
 void vkr_list_grow(vkr_arena *arena, vkr_list *list, size_t extra);
 
+/* An empty list with room for `capacity`. It is quicker than letting one grow. */
+static inline vkr_list vkr_make_list(vkr_arena *arena, uint32_t capacity)
+{
+    return (vkr_list){VKR_NEW_RAW(arena, uint32_t, capacity), 0, capacity};
+}
+
 static inline void vkr_list_reserve(vkr_arena *arena, vkr_list *list, size_t extra)
 {
     if (extra >= list->capacity - list->count)

@@ -166,7 +166,6 @@ static void order_function(orderer *o, vkr_function *function)
         function->end_block = ir->block_count;
         return;
     }
-    vkr_list_reserve(ir->arena, &o->stack, 64);
     list_in_postorder(o, function);
     function->end_block = ir->block_count;
     if (function->end_block - function->first_block < function->label_count)
@@ -178,7 +177,7 @@ static void order_function(orderer *o, vkr_function *function)
 void vkr_order_blocks(vkr_parser *p)
 {
     vkr_ir *ir = p->ir;
-    orderer o = {.ir = ir, .position = p->position};
+    orderer o = {.ir = ir, .position = p->position, .stack = vkr_make_list(ir->arena, 64)};
     ir->blocks = o.blocks = VKR_NEW_RAW(ir->arena, vkr_block, p->label_count + 1);
     o.earliest_predecessor = VKR_NEW(ir->arena, uint32_t, p->label_count + 1);
     o.blocks[0] = (vkr_block){0};

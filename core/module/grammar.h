@@ -144,11 +144,60 @@ typedef struct vkr_first_ids {
     uint8_t words[3], others;
 } vkr_first_ids;
 
+/* A place is where an ID operand is: its word, plus its instruction's ID times VKR_PLACE_NEXT_ID,
+ * both from some start. An operand that may be defined later counts as used far ahead. */
+enum {
+    VKR_PLACE_NEXT_ID = 1 << 16,
+    VKR_PLACE_LOOKS_AHEAD = 1 << 30,
+    VKR_SHAPE_PLACES = 4,
+    VKR_SHAPED_OPCODES = 512,
+    VKR_SHAPED_LENGTHS = 16,
+};
+
+typedef uint32_t vkr_places __attribute__((vector_size(VKR_SHAPE_PLACES * sizeof(uint32_t))));
+
+/* How to scan a plain instruction of some opcode and length without a branch. Each field has the
+ * form in which the scan's loop uses it, as that is short of registers. */
+typedef struct vkr_shape {
+    vkr_places places; /* of its ID operands but for the type */
+    vkr_places step;   /* from its start to that of the next instruction, in each lane */
+    size_t place_bytes;
+    size_t landmark_bytes_in_code, landmark_bytes_outside; /* those of an ID, or 0 */
+    size_t result_word;
+    uint32_t id_mask;
+    /* These are 0 if it has no result, or no type. */
+    uint32_t result_mask, type_mask;
+    uint32_t type_id_bits, type_tag;
+    uint32_t tag_outside; /* of its result */
+    int32_t section;      /* or -1, which is out of order after any, for the start of a function */
+} vkr_shape;
+
+/* One object, so that the loop needs one register for it. */
+typedef struct vkr_shape_table {
+    /* A shape's offset in this table, in units of 8 bytes. 0: there is none. Negative: only if
+     * vkr_is_plain accepts the instruction's tail. */
+    int16_t offsets[VKR_SHAPED_LENGTHS][VKR_SHAPED_OPCODES];
+    union {
+        struct {
+            uint16_t op, flags;
+        };
+        uint32_t op_and_flags;
+    } ops[VKR_SHAPED_OPCODES];
+    vkr_shape shapes[];
+} vkr_shape_table;
+
+#define VKR_SHAPE_OFFSET(index) (int)((sizeof(vkr_shape_table) + (index) * sizeof(vkr_shape)) / 8)
+
+/* The words that are IDs among the first eight, and in the last lane how many. */
+typedef uint16_t vkr_id_words __attribute__((vector_size(8 * sizeof(uint16_t))));
+
 /* Hidden, so that position-independent code reaches them directly. */
 #pragma GCC visibility push(hidden)
 extern const uint16_t vkr_op_index[];
 extern const vkr_op_info vkr_op_infos[];
 extern const vkr_first_ids vkr_first_ids_of[256]; /* by the low bits of an ID mask */
+extern const vkr_id_words vkr_id_words_of[256];   /* likewise */
+extern const vkr_shape_table vkr_shapes;
 extern const char vkr_op_names[];
 extern const uint16_t vkr_op_name_offsets[];
 extern const uint8_t vkr_operand_codes[];

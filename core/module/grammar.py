@@ -2,6 +2,7 @@
 
 import argparse
 import json
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ Json = dict[str, Any]
 
 # As in grammar.h.
 OPCODES, DIRECT_OPCODES, PLAIN_VALUES = 8192, 404, 64
+SHAPED_OPCODES, SHAPED_LENGTHS, SHAPE_PLACES = 512, 16, 4
 
 KIND_CODES = {
     "LiteralString": "STRING",
@@ -58,6 +60,8 @@ SECTIONS = {
 }
 LANDMARKS_OUTSIDE = {"OpCapability", "OpExtInstImport", "OpTypeInt", "OpTypeFloat", "OpLine",
                      "OpExtInst", "OpExtInstWithForwardRefsKHR"}
+# The scan has its own ways for these.
+SHAPELESS = NOTES | {"OpFunctionEnd"}
 # Instructions that break the layout of a shader module; such a module is passed through.
 FOREIGN_CLASSES = {"Graph"}
 
@@ -95,7 +99,16 @@ def landmark_kinds(instruction: Json) -> list[str]:
     name = instruction["opname"]
     in_code = (instruction["class"] in LANDMARK_CLASSES or name in LANDMARKS
                or name.startswith(DECLARATION_PREFIXES))
-    return ["LANDMARK_IN_CODE"] * in_code + ["LANDMARK_OUTSIDE"] * (name in LANDMARKS_OUTSIDE)
+    outside = name in LANDMARKS_OUTSIDE or section_of(instruction) == "NO_SECTION"
+    return ["LANDMARK_IN_CODE"] * in_code + ["LANDMARK_OUTSIDE"] * outside
+
+
+def min_words(instruction: Json) -> int:
+    return 1 + sum("quantifier" not in operand for operand in instruction.get("operands", []))
+
+
+def op_and_flags(instruction: Json) -> str:
+    return f"{{{{{instruction['opcode']}, {bits(op_flags(instruction))}}}}}"
 
 
 def bits(names: list[str]) -> str:
@@ -108,6 +121,7 @@ class Tables:
         self.enums_with_parameters = [
             name for name, kind in self.kinds.items()
             if any(value.get("parameters") for value in kind.get("enumerants", []))]
+        self.shapes: dict[str, int] = {}
         self.codes: list[str] = []
         self.lists: dict[tuple[str, ...], int] = {}
 
@@ -145,11 +159,39 @@ class Tables:
     def op_info(self, instruction: Json) -> str:
         operands = instruction.get("operands", [])
         mask, plain_words, tail = self.plain_form(operands)
-        min_words = 1 + sum("quantifier" not in operand for operand in operands)
-        return (f"{{{mask:#x}u, "
-                f"{{{{{instruction['opcode']}, {bits(op_flags(instruction))}}}}}, "
-                f"{self.operand_list(operands)}, {min_words}, {plain_words}, VKR_TAIL_{tail}, "
+        return (f"{{{mask:#x}u, {op_and_flags(instruction)}, {self.operand_list(operands)}, "
+                f"{min_words(instruction)}, {plain_words}, VKR_TAIL_{tail}, "
                 f"{bits(landmark_kinds(instruction))}, VKR_{section_of(instruction)}}}")
+
+    def shape_offset(self, instruction: Json, length: int) -> str:
+        mask, plain_words, tail = self.plain_form(instruction.get("operands", []))
+        mask %= 1 << length
+        flags, landmarks = op_flags(instruction), landmark_kinds(instruction)
+        has_type, has_tail = "HAS_TYPE" in flags, length > plain_words
+        words = id_words(mask)[has_type:]
+        if (instruction["opname"] in SHAPELESS or length < min_words(instruction)
+                or len(words) > SHAPE_PLACES or (has_tail and tail == "OTHER")):
+            return "0"
+        section = section_of(instruction)
+        ahead = " + VKR_PLACE_LOOKS_AHEAD" * ("LOOKS_AHEAD" in flags)
+        shape = braced([
+            braced([f"{word}{ahead}" for word in words] or [0]),
+            braced([f"{length} + VKR_PLACE_NEXT_ID"] * SHAPE_PLACES),
+            4 * len(words), 4 * ("LANDMARK_IN_CODE" in landmarks),
+            4 * ("LANDMARK_OUTSIDE" in landmarks), 1 + has_type, mask,
+            "UINT32_MAX" if "HAS_RESULT" in flags else 0,
+            "UINT32_MAX, VKR_ID_BITS, VKR_TAG_TYPE" if has_type else "0, 0, 0",
+            "VKR_TAG_TYPE" if "TYPE" in flags else "VKR_TAG_GLOBAL",
+            -1 if section == "BODY" else f"VKR_{section}"])
+        index = self.shapes.setdefault(shape, len(self.shapes))
+        return "-" * has_tail + f"VKR_SHAPE_OFFSET({index})"
+
+    def shape_table(self, known: dict[int, Json]) -> str:
+        shaped = [known.get(opcode) for opcode in range(SHAPED_OPCODES)]
+        offsets = [braced([self.shape_offset(each, length) if each else 0 for each in shaped])
+                   for length in range(SHAPED_LENGTHS)]
+        ops = [op_and_flags(each) if each else "{{0}}" for each in shaped]
+        return braced([braced(part, ",\n") for part in (offsets, ops, list(self.shapes))])
 
     def plain_words(self, values: dict[int, list[Json]], parts: list[int]) -> int:
         if any(part not in values for part in parts):
@@ -180,10 +222,23 @@ def set_bits(value: int) -> list[int]:
     return [1 << bit for bit in range(value.bit_length()) if value >> bit & 1]
 
 
+def id_words(mask: int) -> list[int]:
+    return [bit.bit_length() - 1 for bit in set_bits(mask)]
+
+
+def counted_id_words(mask: int) -> str:
+    words = id_words(mask & ~1)
+    return braced(words + [0] * (7 - len(words)) + [len(words)])
+
+
 def first_ids(mask: int) -> str:
-    words = [bit.bit_length() - 1 for bit in set_bits(mask)] or [0]
+    words = id_words(mask) or [0]
     first, second, third, *_ = words + words[-1:] * 2
     return f"{{{{{first}, {second}, {third}}}, {sum(set_bits(mask)[3:])}}}"
+
+
+def braced(items: Iterable[object], separator: str = ", ") -> str:
+    return "{" + separator.join(map(str, items)) + "}"
 
 
 def array(declaration: str, items: list[str]) -> str:
@@ -204,11 +259,13 @@ def generate(grammar: Json) -> str:
         names += known[opcode]["opname"] + "\0" if opcode in known else ""
     enums, enumerants = tables.enums()
     return "\n".join([
-        '#include "module/grammar.h"\n',
+        '#include "module/numbers.h"\n',
         array("uint16_t vkr_op_index", [f"[{OPCODES}] = 0"]
               + [f"[{opcode}] = {at}" for at, opcode in enumerate(opcodes, 1)]),
         array("vkr_op_info vkr_op_infos", infos),
         array("vkr_first_ids vkr_first_ids_of", [first_ids(mask) for mask in range(256)]),
+        array("vkr_id_words vkr_id_words_of", [counted_id_words(mask) for mask in range(256)]),
+        f"const vkr_shape_table vkr_shapes = {tables.shape_table(known)};\n",
         array("char vkr_op_names", [str(byte) for byte in names.encode()]),
         array("uint16_t vkr_op_name_offsets", name_offsets),
         array("uint8_t vkr_operand_codes", tables.codes),

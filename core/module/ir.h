@@ -124,6 +124,12 @@ typedef struct vkr_ir {
     /* By parsed ID: a label's block (0 if left out), or an OpFunction's index. */
     const uint32_t *position;
     uint32_t function_count, block_count, parsed_count;
+    /* What the parsed decorations have between them, which often saves a look at each. */
+    struct {
+        uint64_t kinds;        /* a bit for each SpvDecoration, modulo 64 */
+        unsigned target_flags; /* vkr_op_flag */
+        bool take_ids;
+    } decorations;
 
     const uint32_t *input; /* the parsed words, for the offsets in messages */
     uint32_t input_words;
@@ -162,6 +168,14 @@ static inline bool vkr_is_line(const vkr_ir *ir, vkr_id id)
 static inline const uint32_t *vkr_words(const vkr_ir *ir, vkr_id id)
 {
     return ir->insts[id].words;
+}
+
+/* Reads just that half of the first word, which saves the tightest loops a shift. */
+static inline size_t vkr_length_of(const uint32_t *words)
+{
+    uint16_t length = 0;
+    memcpy(&length, (const char *)words + sizeof length, sizeof length);
+    return length;
 }
 
 static inline uint32_t vkr_word_count(const vkr_ir *ir, vkr_id id)

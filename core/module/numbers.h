@@ -26,7 +26,9 @@ typedef struct vkr_number_map {
     uint32_t bound;
 } vkr_number_map;
 
-vkr_number_map vkr_make_number_map(vkr_arena *arena, uint32_t bound, uint32_t module_words);
+/* `map` must be all zeros. */
+void vkr_start_number_map(vkr_arena *arena, vkr_number_map *map, uint32_t bound,
+                          uint32_t module_words);
 
 /* `number` must be below the bound. A loop saves a test by passing a constant for `is_sparse`. */
 static inline uint32_t *vkr_entry_at(const vkr_number_map *map, uint32_t number, bool is_sparse)
@@ -35,7 +37,7 @@ static inline uint32_t *vkr_entry_at(const vkr_number_map *map, uint32_t number,
                      : &map->entries[number];
 }
 
-/* Makes the entry writable, unless it is that of number 0. */
+/* Makes the entry writable. That of number 0 always is, and holds VKR_TAG_RESERVED. */
 uint32_t *vkr_claim_entry(vkr_arena *arena, const vkr_number_map *map, uint32_t number);
 
 /* 0 if nothing has that number. */
