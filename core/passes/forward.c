@@ -16,8 +16,9 @@ enum {
 typedef struct fact {
     vkr_id pointer, value;
     uint32_t block;
-    uint32_t earlier : 31, is_store : 1;
+    uint32_t earlier;
     uint32_t loop_end; /* the merge block of the innermost loop around `block`, or 0 */
+    bool is_store;
 } fact;
 
 typedef struct variable_state {
@@ -43,7 +44,8 @@ void vkr_start_forwarding(vkr_optimizer *opt)
     forwarding->facts = VKR_NEW_RAW(arena, fact, forwarding->capacity);
 }
 
-static void add_fact(vkr_optimizer *opt, variable_state *state, fact known)
+static inline void add_fact(vkr_optimizer *opt, variable_state *state, uint32_t block,
+                            vkr_id pointer, vkr_id value, bool is_store)
 {
     vkr_forwarding *f = opt->forwarding;
     if (f->count == f->capacity) {
@@ -51,10 +53,10 @@ static void add_fact(vkr_optimizer *opt, variable_state *state, fact known)
         f->facts = vkr_duplicate(opt->ir.arena, f->facts, f->count, f->capacity, sizeof *f->facts);
     }
     const vkr_list *loops = &opt->loops;
-    known.loop_end = loops->count ? opt->ir.blocks[loops->items[loops->count - 1]].merge : 0;
-    known.earlier = state->latest_fact & INT32_MAX;
-    state->latest_fact = f->count;
-    f->facts[f->count++] = known;
+    const uint32_t loop_end =
+        loops->count ? opt->ir.blocks[loops->items[loops->count - 1]].merge : 0;
+    f->facts[f->count] = (fact){pointer, value, block, state->latest_fact, loop_end, is_store};
+    state->latest_fact = f->count++;
 }
 
 void vkr_forward_variable(vkr_optimizer *opt, uint32_t block, vkr_id variable)
@@ -64,7 +66,7 @@ void vkr_forward_variable(vkr_optimizer *opt, uint32_t block, vkr_id variable)
     vkr_id initializer = vkr_operand(&opt->ir, variable, 4);
     state->next_write = opt->locals->variables[index].first_write;
     if (initializer)
-        add_fact(opt, state, (fact){variable, initializer, block, .is_store = true});
+        add_fact(opt, state, block, variable, initializer, true);
 }
 
 typedef struct path {
@@ -146,7 +148,7 @@ vkr_id vkr_stored_value(vkr_optimizer *opt, uint32_t block, vkr_id variable)
     return holds ? vkr_value(opt, known.value) : 0;
 }
 
-static bool load_from_value(vkr_optimizer *opt, vkr_id load, vkr_id value, path rest)
+static VKR_INLINE bool load_from_value(vkr_optimizer *opt, vkr_id load, vkr_id value, path rest)
 {
     vkr_ir *ir = &opt->ir;
     uint32_t operands[1 + MAX_DEPTH] = {vkr_value(opt, value)};
@@ -175,6 +177,12 @@ void vkr_forward_load(vkr_optimizer *opt, uint32_t block, vkr_id load)
     vkr_id variable = opt->locals->variables[index].variable;
     variable_state *state = &opt->forwarding->variables[index];
     pointer = vkr_value(opt, pointer);
+    const fact *latest = &opt->forwarding->facts[state->latest_fact];
+    /* The usual case needs no search. */
+    if (pointer == variable && state->latest_fact && latest->pointer == variable &&
+        latest->block == block &&
+        load_from_value(opt, load, latest->value, (path){.is_known = true}))
+        return;
     path wanted = path_of(opt, pointer, variable);
     uint32_t at = wanted.is_known ? state->latest_fact : 0;
     for (int step = 0; at && step < MAX_FACTS; step++) {
@@ -189,7 +197,9 @@ void vkr_forward_load(vkr_optimizer *opt, uint32_t block, vkr_id load)
         at = relation != APART && known.is_store ? 0 : known.earlier;
     }
     state->read_stores = opt->needs[variable].also;
-    add_fact(opt, state, (fact){pointer, load, block, .is_store = false});
+    /* The variable needs them anyway, but marking comes to it only after it has passed them. */
+    opt->needs[load].also = state->read_stores;
+    add_fact(opt, state, block, pointer, load, false);
 }
 
 void vkr_forward_store(vkr_optimizer *opt, uint32_t block, vkr_id store, bool fold)
@@ -207,7 +217,7 @@ void vkr_forward_store(vkr_optimizer *opt, uint32_t block, vkr_id store, bool fo
             *stores = state->read_stores;
             state->latest_fact = 0;
         }
-        add_fact(opt, state, (fact){pointer, words[2], block, .is_store = true});
+        add_fact(opt, state, block, pointer, words[2], true);
     }
     vkr_add_need(opt, variable, store);
 }

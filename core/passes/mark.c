@@ -1,8 +1,13 @@
-/* Marks what the entry points need, following operands and vkr_needs from the roots. */
+/* Marks what the entry points need, following operands and vkr_needs from the roots.
+ *
+ * An instruction mostly needs earlier ones, so one walk from the end follows nearly all that is
+ * live. What is marked behind that walk, as in a loop, is then followed from a queue. */
 #include "passes/state.h"
 
 enum {
-    LOOK_AHEAD = 16
+    LOOK_AHEAD = 16,
+    UNMARKED = sizeof(vkr_id),
+    FOLLOWED = UNMARKED, /* in an array of its own; the same bit, so that one OR tests both */
 };
 
 typedef struct marker {
@@ -199,12 +204,96 @@ VKR_OUT_OF_LINE static void follow(const vkr_optimizer *opt, marker m, const vkr
     }
 }
 
+/* Follows the marked IDs from `end` down to `first`, none of which may be a label or a function.
+ * This only stores, so unlike in the queue no step waits for the marks of the one before. */
+VKR_OUT_OF_LINE static void walk_back(const vkr_optimizer *opt, uint8_t *step, uint8_t *followed,
+                                      size_t first, size_t end)
+{
+    const vkr_inst *inst = opt->ir.insts + end;
+    const vkr_needs *needs = opt->needs;
+    const vkr_id *alias = opt->ir.alias;
+    for (size_t id = end; inst--, id-- > first;) {
+        if (step[id])
+            continue;
+        const uint32_t *words = inst->words;
+        uint32_t mask = inst->id_mask;
+        if (VKR_UNLIKELY(mask > UINT8_MAX || words[0] >= 33u << SpvWordCountShift))
+            continue;
+        const vkr_needs need = needs[id];
+        followed[id] = FOLLOWED;
+        step[need.header] = step[alias[need.also]] = 0;
+        if (!mask)
+            continue;
+        const vkr_first_ids *at = &vkr_first_ids_of[mask];
+        const vkr_id ids[] = {alias[words[at->words[0]]], alias[words[at->words[1]]],
+                              alias[words[at->words[2]]]};
+        mask = at->others;
+        step[ids[0]] = step[ids[1]] = step[ids[2]] = 0;
+        for (; VKR_UNLIKELY(mask); mask &= mask - 1)
+            step[alias[words[vkr_lowest_bit(mask)]]] = 0;
+    }
+}
+
+/* A label or a function needs what comes after it, so it is followed before the walk gets there. */
+static void follow_head(const vkr_optimizer *opt, marker m, uint8_t *followed, vkr_id id)
+{
+    if (m.step[id])
+        return;
+    follow_rare(opt, m, id);
+    m.step[opt->needs[id].header] = m.step[m.alias[opt->needs[id].also]] = 0;
+    followed[id] = FOLLOWED;
+}
+
+/* The section's first ID, if that is below `limit`. */
+static vkr_id start_of(const vkr_list *section, vkr_id limit)
+{
+    return section->count && section->items[0] < limit ? section->items[0] : limit;
+}
+
+static void walk_module(const vkr_optimizer *opt, marker m, uint8_t *followed)
+{
+    const vkr_ir *ir = &opt->ir;
+    VKR_EACH_ID (index, opt->reached) {
+        const vkr_function *function = &ir->functions[index];
+        follow_head(opt, m, followed, function->id);
+        for (uint32_t block = function->end_block; block-- > function->first_block;) {
+            const vkr_block *bounds = &ir->blocks[block];
+            if (!opt->flow[block].is_live)
+                continue;
+            follow_head(opt, m, followed, bounds->label);
+            walk_back(opt, m.step, followed, bounds->label + 1, bounds->terminator + 1);
+        }
+    }
+    walk_back(opt, m.step, followed, ir->parsed_count, ir->count);
+    /* Few notes are marked, so the walk skips them, and ends with the sources and imports. */
+    const vkr_id end = ir->functions[0].id;
+    const vkr_id first_global = start_of(&ir->sections[VKR_GLOBALS], end);
+    walk_back(opt, m.step, followed, first_global, end);
+    walk_back(
+        opt, m.step, followed, 1,
+        start_of(&ir->sections[VKR_NAMES], start_of(&ir->sections[VKR_DECORATIONS], first_global)));
+}
+
+/* Returns the new top. `count` is a multiple of eight. */
+static vkr_id *queue_unfollowed(marker m, const uint8_t *followed, uint32_t count)
+{
+    const uint64_t in_each_byte = UINT64_MAX / UINT8_MAX * FOLLOWED;
+    for (vkr_id id = 0; id < count; id += 8) {
+        uint64_t unmarked = 0, done = 0;
+        memcpy(&unmarked, m.step + id, sizeof unmarked);
+        memcpy(&done, followed + id, sizeof done);
+        for (uint64_t left = ~(unmarked | done) & in_each_byte; left; left &= left - 1)
+            *m.top++ = id + (vkr_id)__builtin_ctzll(left) / 8;
+    }
+    return m.top;
+}
+
 void vkr_mark(vkr_optimizer *opt)
 {
     vkr_ir *ir = &opt->ir;
     vkr_id *stack = VKR_NEW_RAW(ir->arena, vkr_id, ir->count + 1);
     const uint32_t count = (ir->count + 15) & ~15u; /* whole vectors */
-    uint8_t *step = memset(VKR_NEW_RAW(ir->arena, uint8_t, count), (int)sizeof *stack, count);
+    uint8_t *step = memset(VKR_NEW_RAW(ir->arena, uint8_t, count), UNMARKED, count);
     step[0] = 0;
     if (ir->count > opt->needs_count) {
         opt->needs =
@@ -220,6 +309,11 @@ void vkr_mark(vkr_optimizer *opt)
     if (!opt->options.prune)
         mark_everything(opt, &start);
 
+    uint8_t *followed = VKR_NEW(ir->arena, uint8_t, count);
+    followed[0] = FOLLOWED;
+    start.top = stack;
+    walk_module(opt, start, followed);
+    start.top = queue_unfollowed(start, followed, count);
     follow(opt, start, stack);
     opt->live = step;
     for (uint32_t id = 0; id < count; id++)

@@ -13,21 +13,22 @@ typedef struct vkr_flow {
     uint32_t merge;                 /* the merge block of the construct that it still heads, or 0 */
     uint32_t merge_of, continue_of; /* the open headers that name it */
     uint32_t exits; /* the first of the branches that matter if its construct does */
-    bool is_live : 1;
-    bool has_many_predecessors : 1;
-    bool dominates : 1;       /* the block that is being folded */
-    bool has_nested_exit : 1; /* its construct is left from where only a header allows that */
-    bool is_repeated : 1;     /* its back edge is live */
-    bool lost_header : 1;     /* it was a merge block or a case of a header that folded */
-    bool is_named : 1;        /* by a merge instruction in the output */
-    bool in_continue : 1;     /* it is in a continue construct */
+    bool is_live;
+    bool has_many_predecessors;
+    bool dominates;       /* the block that is being folded */
+    bool has_nested_exit; /* its construct is left from where only a header allows that */
+    bool is_repeated;     /* its back edge is live */
+    bool lost_header;     /* it was a merge block or a case of a header that folded */
+    bool is_named;        /* by a merge instruction in the output */
+    bool in_continue;     /* it is in a continue construct */
 } vkr_flow;
 
 /* What an instruction keeps alive besides its operands. A live label means that the way to its
  * block and the block's own branch matter. */
 typedef struct vkr_needs {
     vkr_id header; /* the label that heads the construct around it */
-    /* For a label, its branch's condition. For a variable, a chain of its stores. For the target of
+    /* For a label, its branch's condition. For a variable, a chain of its stores, and for a load
+     * from it, the earlier of those. For the target of
      * decorations with ID operands, a chain of those. For a function, a chain of its calls that
      * have effects. */
     vkr_id also;
@@ -65,6 +66,7 @@ typedef struct vkr_optimizer {
     bool has_cooperative_vectors;
     bool passes_constant_flag;
     bool folded_to_negative;
+    bool has_phis;      /* in the live blocks of the current function */
     uint32_t last_poll; /* the last block that may read what another invocation writes */
 } vkr_optimizer;
 
