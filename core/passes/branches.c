@@ -272,6 +272,7 @@ static void fold_function(walk *w, uint32_t index)
     w->fold = opt->options.fold && !function->is_irregular;
     w->keeps_unreachable_blocks = !w->fold;
     w->dominators.count = opt->loops.count = opt->last_poll = 0;
+    opt->has_phis = false;
     w->flow[function->first_block].is_live = true;
     for (uint32_t block = function->first_block; block < function->end_block; block++) {
         close_constructs(w, block);
@@ -285,7 +286,8 @@ static void fold_function(walk *w, uint32_t index)
         leave_block(w, block, header);
     }
     close_constructs(w, UINT32_MAX);
-    vkr_repair_phis(opt, function, w->fold);
+    if (opt->has_phis)
+        vkr_repair_phis(opt, function, w->fold);
     if (w->keeps_unreachable_blocks)
         undefine_lost_values(opt, function);
     w->function->end_root = opt->roots.count;
@@ -306,7 +308,11 @@ void vkr_fold_functions(vkr_optimizer *opt)
         vkr_reach_function(opt, i);
 
     vkr_start_forwarding(opt);
-    walk w = {.opt = opt, .blocks = ir->blocks, .flow = opt->flow};
+    walk w = {.opt = opt,
+              .blocks = ir->blocks,
+              .flow = opt->flow,
+              .constructs = vkr_make_list(ir->arena, 16),
+              .dominators = vkr_make_list(ir->arena, 32)};
     VKR_EACH_ID (index, opt->reached)
         fold_function(&w, index);
 }

@@ -167,6 +167,7 @@ typedef struct identity {
     bool commutes;
 } identity;
 
+/* An opcode that is added here must also pass may_fold. */
 static identity identity_of(uint32_t op)
 {
     switch (op) {

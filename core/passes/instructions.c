@@ -35,7 +35,7 @@ void vkr_reach_functions_named_by(vkr_optimizer *opt, vkr_id id)
             vkr_reach_function(opt, ir->position[at.id]);
 }
 
-static inline void fold_value(vkr_optimizer *opt, vkr_id id)
+VKR_OUT_OF_LINE static void fold_value(vkr_optimizer *opt, vkr_id id)
 {
     vkr_operation operation = vkr_operation_of(opt, id);
     vkr_id value = vkr_fold(opt, &operation);
@@ -44,26 +44,64 @@ static inline void fold_value(vkr_optimizer *opt, vkr_id id)
         vkr_define(&opt->ir, id, SpvOpCopyObject, operation.type, VKR_WORDS(value));
 }
 
-/* A quick look that rules out most instructions. It may err only towards true. */
+/* What an operand is, as far as folding cares. */
+enum {
+    MADE_OF_PARTS = 1,
+    A_PART = 2,
+    ANYTHING = 4,
+    CONSTANT = VKR_CONSTANT,
+    SPEC_CONSTANT = VKR_SPEC_CONSTANT,
+};
+
+/* A larger opcode shares the entry of a smaller one, which can only let more instructions pass. */
+enum {
+    TABLED_OPCODES = 512
+};
+
+static inline unsigned traits_of(const vkr_optimizer *opt, vkr_id operand)
+{
+    static const uint8_t traits[TABLED_OPCODES] = {
+        [SpvOpUndef] = MADE_OF_PARTS,
+        [SpvOpCompositeConstruct] = MADE_OF_PARTS,
+        [SpvOpCompositeInsert] = MADE_OF_PARTS,
+        [SpvOpVectorShuffle] = MADE_OF_PARTS,
+        [SpvOpCompositeExtract] = A_PART,
+        [SpvOpExtInstImport] = CONSTANT, /* which leaves it to the last operand */
+    };
+    const vkr_inst *value = &opt->ir.insts[vkr_value(opt, operand)];
+    return (value->flags & (CONSTANT | SPEC_CONSTANT)) | traits[value->op % TABLED_OPCODES];
+}
+
+/* A look at the first and the last operand that rules out most instructions, without a branch on
+ * the opcode. It may err only towards true. Anything may fold if both are constant. */
 static inline bool may_fold(const vkr_optimizer *opt, const vkr_inst *inst)
 {
-    const vkr_inst *insts = opt->ir.insts;
-    const vkr_inst *first = &insts[vkr_value(opt, inst->id_mask & 8 ? inst->words[3] : 0)];
-    const unsigned known = VKR_CONSTANT | VKR_SPEC_CONSTANT;
-    if (inst->op == SpvOpCompositeExtract)
-        return (first->flags & known) || first->op == SpvOpUndef ||
-               first->op == SpvOpCompositeConstruct || first->op == SpvOpVectorShuffle ||
-               first->op == SpvOpCompositeInsert;
-    if (inst->op == SpvOpCompositeConstruct)
-        return (first->flags & known) ||
-               (first->op == SpvOpCompositeExtract && first->words[4] == 0);
-    if (vkr_is_composite_op(inst->op) || inst->op == SpvOpSelect)
-        return true;
-    /* Every other fold needs a constant at one end of the operands. */
-    uint32_t last = (inst->words[0] >> SpvWordCountShift) - 1;
-    if (last < 3 || last > 31 || !(inst->id_mask >> last & 1))
+    static const struct {
+        uint8_t of_either, of_both;
+    } traits_that_fold[TABLED_OPCODES] = {
+        [SpvOpCompositeExtract] = {CONSTANT | SPEC_CONSTANT | MADE_OF_PARTS},
+        [SpvOpCompositeConstruct] = {.of_both = A_PART},
+        [SpvOpVectorExtractDynamic] = {CONSTANT},
+        [SpvOpVectorShuffle] = {ANYTHING},
+        [SpvOpCopyObject] = {ANYTHING},
+        [SpvOpCopyLogical] = {ANYTHING},
+        [SpvOpSelect] = {ANYTHING},
+        /* Those that have an identity in fold.c. */
+        [SpvOpIAdd] = {CONSTANT},
+        [SpvOpISub] = {CONSTANT},
+        [SpvOpIMul] = {CONSTANT},
+        [SpvOpUDiv] = {CONSTANT},
+        [SpvOpSDiv] = {CONSTANT},
+        [SpvOpLogicalEqual... SpvOpLogicalAnd] = {CONSTANT},
+        [SpvOpShiftRightLogical... SpvOpBitwiseAnd] = {CONSTANT},
+    };
+    if (VKR_UNLIKELY(!(inst->id_mask & 1u << 3)))
         return false;
-    return (first->flags | insts[vkr_value(opt, inst->words[last])].flags) & VKR_CONSTANT;
+    const unsigned first = traits_of(opt, inst->words[3]);
+    const unsigned last = traits_of(opt, inst->words[31 ^ __builtin_clz(inst->id_mask)]);
+    const size_t op = inst->op % TABLED_OPCODES;
+    return ((first | last | ANYTHING) & traits_that_fold[op].of_either) |
+           (first & last & (CONSTANT | traits_that_fold[op].of_both));
 }
 
 static void keep(vkr_optimizer *opt, vkr_function_state *function, vkr_id id)
@@ -123,7 +161,8 @@ static void look_for_constant_flag(vkr_optimizer *opt, uint32_t block, vkr_id ca
     }
 }
 
-static void visit_other(vkr_optimizer *opt, vkr_function_state *function, uint32_t block, vkr_id id)
+VKR_OUT_OF_LINE static void visit_other(vkr_optimizer *opt, vkr_function_state *function,
+                                        uint32_t block, vkr_id id)
 {
     vkr_ir *ir = &opt->ir;
     SpvOp op = vkr_op(ir, id);
@@ -157,11 +196,12 @@ void vkr_fold_block(vkr_optimizer *opt, vkr_function_state *function, uint32_t b
         opt->needs[id].header = header;
         unsigned flags = ir->insts[id].flags & (VKR_PURE | VKR_FOLDABLE | VKR_NAMES_FUNCTION);
         if (flags == (VKR_PURE | VKR_FOLDABLE)) {
-            if (may_fold(opt, &ir->insts[id]) && (fold || vkr_op(ir, id) == SpvOpCopyLogical))
+            if (VKR_UNLIKELY(may_fold(opt, &ir->insts[id])) &&
+                (fold || vkr_op(ir, id) == SpvOpCopyLogical))
                 fold_value(opt, id);
             continue;
         }
-        switch (vkr_op(ir, id)) {
+        switch (__builtin_expect(vkr_op(ir, id), SpvOpLoad)) {
         case SpvOpLoad:
             visit_load(opt, function, block, id, fold);
             break;
@@ -172,6 +212,7 @@ void vkr_fold_block(vkr_optimizer *opt, vkr_function_state *function, uint32_t b
             vkr_forward_variable(opt, block, id);
             break;
         case SpvOpPhi:
+            opt->has_phis = true;
             if (fold)
                 vkr_fold_phi(opt, block, id);
             break;

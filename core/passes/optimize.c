@@ -18,8 +18,11 @@ bool vkr_optimize(vkr_arena *arena, const vkr_analysis *analysis,
     opt.needs_count = opt.ir.capacity;
     opt.needs = VKR_NEW(arena, vkr_needs, opt.needs_count);
     opt.functions = VKR_NEW(arena, vkr_function_state, source->function_count);
-
-    vkr_list_reserve(arena, &opt.roots, source->block_count + source->count / 16);
+    opt.reached = vkr_make_list(arena, source->function_count);
+    opt.roots = vkr_make_list(arena, source->block_count + source->count / 8 + 16);
+    opt.scratch = vkr_make_list(arena, 32);
+    opt.exits = vkr_make_list(arena, 32);
+    opt.loops = vkr_make_list(arena, 8);
 
     vkr_select_entry_points(&opt);
     if ((options->weaknesses & VKREFIT_BAD_AT_UNROLLING) && analysis->affected.count)
