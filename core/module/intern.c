@@ -23,7 +23,7 @@ void vkr_expect_interned(vkr_ir *ir, uint32_t count)
 {
     uint32_t size = 32;
     /* Fewer collisions pay for as long as the table is quick to clear. */
-    while (size < (count < 256 ? 4 : 2) * count)
+    while (size < (count < 128 ? 8 : 2) * count)
         size *= 2;
     ir->interned = VKR_NEW(ir->arena, vkr_intern_table, 1);
     ir->interned->slots = VKR_NEW(ir->arena, slot, size);
@@ -147,7 +147,7 @@ VKR_OUT_OF_LINE static uint32_t hash_long_key(vkr_ir *ir, const vkr_inst *inst)
 {
     vkr_list *key = &ir->interned->key;
     start_key(ir, key, *inst);
-    return (uint32_t)XXH3_64bits(key->items, key->count * sizeof(uint32_t));
+    return vkr_hash_long_key(key->items, inst->flags);
 }
 
 static uint32_t *stride_slot(vkr_ir *ir, vkr_id id)
@@ -198,24 +198,41 @@ static inline bool equals(vkr_ir *ir, const vkr_inst *inst, vkr_id id, vkr_id ot
     return short_key_of(ir, inst).rest == short_key_of(ir, theirs).rest;
 }
 
-/* The slot of what equals `inst` with the notes of `id`, or the empty one where that belongs. */
-static slot *find(vkr_ir *ir, const vkr_inst *inst, vkr_id id)
+/* The first with some words goes by their hash alone, so that its notes need not be read. Others
+ * with that hash go by one that has their notes in it, and this bit. */
+#define HAS_NOTES_IN_IT 0x80000000u
+
+/* The slot with `hash` that holds what was asked for, or the empty one where that belongs. */
+static slot *probe(vkr_ir *ir, const vkr_inst *inst, vkr_id id, uint32_t hash)
 {
-    vkr_intern_table *table = table_of(ir);
-    uint32_t hash = vkr_has_short_key(inst) ? vkr_hash_short_key(short_key_of(ir, inst))
-                                            : hash_long_key(ir, inst);
-    hash += ir->notes[id] ? hash_notes(ir, id) : 0;
+    vkr_intern_table *table = ir->interned;
     for (uint32_t at = hash;; at++) {
         slot *candidate = &table->slots[at & table->mask];
         if (!candidate->id) {
             candidate->hash = hash;
             return candidate;
         }
-        if (candidate->hash == hash && equals(ir, inst, id, candidate->id))
+        if (candidate->hash == hash &&
+            (!(hash & HAS_NOTES_IN_IT) || equals(ir, inst, id, candidate->id)))
             return candidate;
         if (candidate->hash == hash || at - hash >= VKR_FREE_PROBES)
             vkr_spend_words(ir, 1);
     }
+}
+
+/* The slot of what equals `inst` with the notes of `id`, or the empty one where that belongs. */
+static slot *find(vkr_ir *ir, const vkr_inst *inst, vkr_id id)
+{
+    table_of(ir);
+    const uint32_t hash = vkr_has_short_key(inst) ? vkr_hash_short_key(short_key_of(ir, inst))
+                                                  : hash_long_key(ir, inst);
+    slot *first = probe(ir, inst, id, hash);
+    if (!first->id)
+        return first;
+    const uint32_t of_notes = hash_notes(ir, id);
+    if (of_notes == hash_notes(ir, first->id) && equals(ir, inst, id, first->id))
+        return first;
+    return probe(ir, inst, id, (hash + of_notes) | HAS_NOTES_IN_IT);
 }
 
 VKR_RARE static void grow(vkr_ir *ir, vkr_intern_table *table)

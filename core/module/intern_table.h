@@ -47,9 +47,19 @@ static inline vkr_short_key vkr_raw_short_key(const vkr_inst *inst)
     return (vkr_short_key){words[0], rest & present[words[0] >> SpvWordCountShift]};
 }
 
+/* This hash and the next have 31 bits. */
 static inline uint32_t vkr_hash_short_key(vkr_short_key key)
 {
-    return (uint32_t)XXH3_64bits(&key, sizeof key);
+    return (uint32_t)XXH3_64bits(&key, sizeof key) >> 1;
+}
+
+/* Of all words but the result. */
+static inline uint32_t vkr_hash_long_key(const uint32_t *words, unsigned flags)
+{
+    const bool has_type = flags & VKR_HAS_TYPE;
+    const size_t first = 2u + has_type, count = (words[0] >> SpvWordCountShift) - first;
+    const uint64_t seed = (uint64_t)words[0] << 32 | (has_type ? words[1] : 0);
+    return (uint32_t)XXH3_64bits_withSeed(words + first, count * sizeof *words, seed) >> 1;
 }
 
 static inline void vkr_prefetch_slot(const vkr_intern_table *table, const vkr_inst *inst)
@@ -59,13 +69,14 @@ static inline void vkr_prefetch_slot(const vkr_intern_table *table, const vkr_in
             &table->slots[vkr_hash_short_key(vkr_raw_short_key(inst)) & table->mask]);
 }
 
-/* Interns what has no notes and no operand with an alias, if it is short and plainly like nothing
- * before it. Else it returns false. */
+/* Interns what has no operand with an alias, if it is plainly like nothing before it. Else it
+ * returns false. */
 static inline bool vkr_intern_if_new(vkr_intern_table *table, const vkr_inst *inst, vkr_id id)
 {
-    if (!vkr_has_short_key(inst) || table->room <= 1)
+    if (table->room <= 1)
         return false;
-    uint32_t hash = vkr_hash_short_key(vkr_raw_short_key(inst));
+    uint32_t hash = vkr_has_short_key(inst) ? vkr_hash_short_key(vkr_raw_short_key(inst))
+                                            : vkr_hash_long_key(inst->words, inst->flags);
     for (uint32_t at = hash;; at++) {
         vkr_intern_slot *slot = &table->slots[at & table->mask];
         if (!slot->id) {

@@ -82,11 +82,16 @@ typedef struct filter {
     uint64_t bits[64];
 } filter;
 
+static inline uint32_t decoration_in(const uint32_t *words)
+{
+    return words[2 + ((uint16_t)words[0] == SpvOpMemberDecorate)];
+}
+
 /* Returns whether its bit was set before. */
 static inline bool add_to_filter(filter *seen, const uint32_t *words)
 {
     const uint32_t of_member = (uint16_t)words[0] == SpvOpMemberDecorate;
-    const uint32_t decoration = words[2 + of_member], member = words[2] * of_member;
+    const uint32_t decoration = decoration_in(words), member = words[2] * of_member;
     uint64_t *row = &seen->bits[(words[1] + 7 * member) % VKR_COUNT_OF(seen->bits)];
     const uint64_t before = *row;
     *row |= UINT64_C(1) << (decoration + member) % 64;
@@ -116,6 +121,7 @@ VKR_OUT_OF_LINE static vkr_id renumber_note(vkr_parser *p, vkr_id note)
     const vkr_id target = vkr_id_of_number(&p->map, vkr_words(p->ir, note)[1]);
     if (target && !p->position[note])
         return target;
+    p->ir->decorations.take_ids |= p->ir->insts[note].id_mask > VKR_FIRST_WORD;
     p->position[note] = p->ir->insts[note].id_mask;
     vkr_renumber_pending(p, note, (vkr_scope){0});
     return vkr_words(p->ir, note)[1];
@@ -124,7 +130,7 @@ VKR_OUT_OF_LINE static vkr_id renumber_note(vkr_parser *p, vkr_id note)
 /* Returns whether a decoration may be repeated. */
 static VKR_INLINE bool link_section(vkr_parser *p, vkr_section section, bool renumbers)
 {
-    const vkr_ir *ir = p->ir;
+    vkr_ir *ir = p->ir;
     const vkr_list list = ir->sections[section];
     /* With a sparse map, every note takes the slow way. */
     const uint32_t *entries = p->map.entries, bound = entries ? p->map.bound : 0;
@@ -133,6 +139,8 @@ static VKR_INLINE bool link_section(vkr_parser *p, vkr_section section, bool ren
     vkr_id *notes = ir->notes;
     filter seen = {0};
     bool in_doubt = false;
+    uint64_t kinds = 0;
+    unsigned target_flags = 0;
     for (uint32_t i = list.count; i-- > 0;) {
         const vkr_id note = list.items[i];
         uint32_t *words = (uint32_t *)insts[note].words;
@@ -144,11 +152,17 @@ static VKR_INLINE bool link_section(vkr_parser *p, vkr_section section, bool ren
             words[1] = target;
         }
         const vkr_id chain = notes[target];
-        if (section == VKR_DECORATIONS && VKR_UNLIKELY(add_to_filter(&seen, words)) && !in_doubt)
-            in_doubt = may_repeat(ir, words, chain);
+        if (section == VKR_DECORATIONS) {
+            kinds |= UINT64_C(1) << decoration_in(words) % 64;
+            target_flags |= insts[target].flags;
+            if (VKR_UNLIKELY(add_to_filter(&seen, words)) && !in_doubt)
+                in_doubt = may_repeat(ir, words, chain);
+        }
         notes[note] = chain;
         notes[target] = note;
     }
+    ir->decorations.kinds |= kinds;
+    ir->decorations.target_flags |= target_flags;
     return in_doubt;
 }
 

@@ -35,7 +35,11 @@ static inline void read_variable(vkr_analysis *analysis, vkr_id id, vkr_list *ow
 {
     const vkr_ir *ir = &analysis->ir;
     const uint32_t storage = vkr_words(ir, id)[3];
+    /* Inputs, outputs and resources come first among the storage classes, and are most. */
+    if (storage <= SpvStorageClassOutput)
+        return;
     analysis->may_poll |= vkr_is_shared_storage(storage);
+    analysis->has_ray_data |= vkr_is_ray_storage(storage);
     if ((storage == SpvStorageClassPrivate || storage == SpvStorageClassWorkgroup) &&
         vkr_op(ir, id) == SpvOpVariable)
         vkr_list_push(ir->arena, own_variables, id);
@@ -63,7 +67,7 @@ static void read_globals(vkr_analysis *analysis, vkr_list *own_variables)
         if (kinds)
             VKR_EACH_ID_OPERAND (at, ir, id)
                 of_operands |= kinds[at.id];
-        if (!of_operands && (inst->flags & (VKR_TYPE | VKR_CONSTANT)) && !ir->notes[id] &&
+        if (!of_operands && (inst->flags & (VKR_TYPE | VKR_CONSTANT)) &&
             inst->op != VKR_OP_TYPE_VECTOR_ID && vkr_intern_if_new(ir->interned, inst, id))
             continue;
         unsigned kind = settle(analysis, id, of_operands);
@@ -72,6 +76,14 @@ static void read_globals(vkr_analysis *analysis, vkr_list *own_variables)
             kinds[id] = (uint8_t)kind;
         }
     }
+}
+
+static bool decorations_may_matter(const vkr_analysis *analysis)
+{
+    const vkr_ir *ir = &analysis->ir;
+    return (ir->decorations.kinds & (1u << SpvDecorationVolatile | 1u << SpvDecorationCoherent)) ||
+           (ir->decorations.target_flags & (VKR_CONSTANT | VKR_SPEC_CONSTANT)) ||
+           ir->decorations.take_ids || analysis->has_ray_data;
 }
 
 static void read_decorations(vkr_analysis *analysis)
@@ -124,10 +136,12 @@ const vkr_analysis *vkr_analyze(vkr_ir *ir)
     analysis->ir = *ir;
     analysis->affected = analysis->debug_globals = analysis->needy_notes = (vkr_list){0};
     analysis->has_volatile = analysis->has_coherent = analysis->may_poll = false;
+    analysis->has_ray_data = false;
     vkr_list own_variables = {0};
     read_globals(analysis, &own_variables);
-    analysis->locals = vkr_find_locals(ir, &own_variables);
-    read_decorations(analysis);
+    vkr_find_locals(ir, &own_variables, &analysis->locals);
+    if (decorations_may_matter(analysis))
+        read_decorations(analysis);
     if (has_remarks(ir))
         drop_crossing_remarks(&analysis->ir);
     analysis->may_poll |= analysis->has_volatile || analysis->has_coherent;

@@ -7,6 +7,7 @@ typedef struct finder {
     vkr_write *writes;
     uint32_t count, capacity, write_count, write_capacity;
     uint32_t count_before_function;
+    uint32_t end_of_loops; /* the last merge block of the loops so far */
 } finder;
 
 static bool holds_plain_data(const vkr_ir *ir, vkr_id variable)
@@ -30,7 +31,8 @@ static void add_variable(finder *f, vkr_id variable, bool is_tracked)
 static void add_write(finder *f, vkr_id pointer, uint32_t block)
 {
     vkr_local *local = &f->variables[f->index[pointer]];
-    if (!local->is_tracked || f->writes[local->last_write].block == block)
+    if (block >= f->end_of_loops || !local->is_tracked ||
+        f->writes[local->last_write].block == block)
         return;
     if (f->write_count == f->write_capacity) {
         f->write_capacity *= 2;
@@ -86,16 +88,25 @@ VKR_OUT_OF_LINE static void visit(finder *f, vkr_id id, uint32_t block)
 /* The kinds of instruction come in no order, so this has one branch for all that can be skipped. */
 static void visit_block(finder *f, uint32_t block)
 {
+    enum {
+        PLAIN_LOAD = 4 << SpvWordCountShift | SpvOpLoad,
+        PLAIN_STORE = 3 << SpvWordCountShift | SpvOpStore,
+    };
     const vkr_block *bounds = &f->ir->blocks[block];
     const vkr_inst *insts = f->ir->insts;
     uint32_t *index = f->index;
+    if (bounds->continue_target && bounds->merge > f->end_of_loops)
+        f->end_of_loops = bounds->merge;
+    const unsigned is_outside_loops = block >= f->end_of_loops;
     for (size_t id = bounds->label + 1, end = bounds->terminator - (bounds->merge != 0); id < end;
          id++) {
         const uint32_t *words = insts[id].words;
-        unsigned flags = insts[id].flags;
+        const unsigned flags = insts[id].flags;
+        const uint32_t first_word = words[0], stores = first_word == PLAIN_STORE;
         index[id] = index[words[3] & (0u - ((flags & VKR_DERIVES_POINTER) != 0))];
-        flags |= words[0] == (4u << SpvWordCountShift | SpvOpLoad) ? VKR_IGNORES_POINTERS : 0;
-        if (!(flags & (VKR_DERIVES_POINTER | VKR_IGNORES_POINTERS)))
+        stop_tracking(f, words[2] & (0u - stores));
+        if (!((flags & (VKR_DERIVES_POINTER | VKR_IGNORES_POINTERS)) | (first_word == PLAIN_LOAD) |
+              (stores & is_outside_loops)))
             visit(f, (vkr_id)id, block);
     }
 }
@@ -125,7 +136,7 @@ static bool has_variables(const vkr_ir *ir, const vkr_function *function)
     return vkr_op(ir, id) == SpvOpVariable;
 }
 
-vkr_locals vkr_find_locals(vkr_ir *ir, const vkr_list *globals)
+void vkr_find_locals(vkr_ir *ir, const vkr_list *globals, vkr_locals *found)
 {
     finder f = {.ir = ir, .count = 1, .capacity = 16, .write_count = 1, .write_capacity = 16};
     f.index = VKR_NEW(ir->arena, uint32_t, ir->count);
@@ -143,5 +154,5 @@ vkr_locals vkr_find_locals(vkr_ir *ir, const vkr_list *globals)
              block++)
             visit_block(&f, block);
     }
-    return (vkr_locals){f.index, f.variables, f.writes, f.count};
+    *found = (vkr_locals){f.index, f.variables, f.writes, f.count};
 }

@@ -1,4 +1,4 @@
-/* Which pointers lead into Function, Private and Workgroup variables, and where those are written.
+/* Which pointers lead into Function, Private and Workgroup variables, and which loops write those.
  * None of it depends on a specialization, so it is found once, when the module is parsed. */
 #ifndef VKR_LOCALS_H
 #define VKR_LOCALS_H
@@ -12,7 +12,7 @@ typedef struct vkr_local {
     bool is_tracked;
 } vkr_local;
 
-/* A block that may write a variable, and the next such one. */
+/* A block in a loop that may write a variable, and the next such one. */
 typedef struct vkr_write {
     uint32_t block, next;
 } vkr_write;
@@ -26,7 +26,7 @@ typedef struct vkr_locals {
 } vkr_locals;
 
 /* `globals` has the Private and Workgroup variables. Also sets VKR_LENDS_LOCAL. */
-vkr_locals vkr_find_locals(vkr_ir *ir, const vkr_list *globals);
+void vkr_find_locals(vkr_ir *ir, const vkr_list *globals, vkr_locals *found);
 
 /* Whether the load or store has an operand that makes it more than a plain access. */
 static inline bool vkr_access_is_special(const vkr_ir *ir, vkr_id access)
