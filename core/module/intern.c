@@ -121,7 +121,7 @@ static bool same_keys(const vkr_list *a, const vkr_list *b)
     return a->count == b->count && memcmp(a->items, b->items, a->count * sizeof *a->items) == 0;
 }
 
-/* Few decorated things have a twin, so their notes are only summed here, and sorted on a match. */
+/* A sum does not depend on the order of the notes, so they need sorting only on a match. */
 VKR_OUT_OF_LINE static uint32_t hash_notes(const vkr_ir *ir, vkr_id id)
 {
     uint32_t sum = 0;
@@ -198,43 +198,6 @@ static inline bool equals(vkr_ir *ir, const vkr_inst *inst, vkr_id id, vkr_id ot
     return short_key_of(ir, inst).rest == short_key_of(ir, theirs).rest;
 }
 
-/* The first with some words goes by their hash alone, so that its notes need not be read. Others
- * with that hash go by one that has their notes in it, and this bit. */
-#define HAS_NOTES_IN_IT 0x80000000u
-
-/* The slot with `hash` that holds what was asked for, or the empty one where that belongs. */
-static slot *probe(vkr_ir *ir, const vkr_inst *inst, vkr_id id, uint32_t hash)
-{
-    vkr_intern_table *table = ir->interned;
-    for (uint32_t at = hash;; at++) {
-        slot *candidate = &table->slots[at & table->mask];
-        if (!candidate->id) {
-            candidate->hash = hash;
-            return candidate;
-        }
-        if (candidate->hash == hash &&
-            (!(hash & HAS_NOTES_IN_IT) || equals(ir, inst, id, candidate->id)))
-            return candidate;
-        if (candidate->hash == hash || at - hash >= VKR_FREE_PROBES)
-            vkr_spend_words(ir, 1);
-    }
-}
-
-/* The slot of what equals `inst` with the notes of `id`, or the empty one where that belongs. */
-static slot *find(vkr_ir *ir, const vkr_inst *inst, vkr_id id)
-{
-    table_of(ir);
-    const uint32_t hash = vkr_has_short_key(inst) ? vkr_hash_short_key(short_key_of(ir, inst))
-                                                  : hash_long_key(ir, inst);
-    slot *first = probe(ir, inst, id, hash);
-    if (!first->id)
-        return first;
-    const uint32_t of_notes = hash_notes(ir, id);
-    if (of_notes == hash_notes(ir, first->id) && equals(ir, inst, id, first->id))
-        return first;
-    return probe(ir, inst, id, (hash + of_notes) | HAS_NOTES_IN_IT);
-}
-
 VKR_RARE static void grow(vkr_ir *ir, vkr_intern_table *table)
 {
     const slot *old = table->slots;
@@ -256,6 +219,56 @@ static inline void occupy(vkr_ir *ir, slot *empty, vkr_id id)
     empty->id = id;
     if (--ir->interned->room == 0)
         grow(ir, ir->interned);
+}
+
+/* Most instructions differ from all others in their words, so a hash leaves out the notes at first.
+ * Once two instructions meet at one hash, its slot holds SPLIT, and each of them goes by a second
+ * hash, which covers its notes and has the bit WITH_NOTES. */
+#define SPLIT UINT32_MAX
+#define WITH_NOTES 0x80000000u
+
+/* The slot with `hash`, or the empty one where that belongs. Second hashes need not be unique. */
+static slot *probe(vkr_ir *ir, const vkr_inst *inst, vkr_id id, uint32_t hash)
+{
+    vkr_intern_table *table = ir->interned;
+    for (uint32_t at = hash;; at++) {
+        slot *candidate = &table->slots[at & table->mask];
+        if (!candidate->id) {
+            candidate->hash = hash;
+            return candidate;
+        }
+        if (candidate->hash == hash &&
+            (!(hash & WITH_NOTES) || equals(ir, inst, id, candidate->id)))
+            return candidate;
+        if (candidate->hash == hash || at - hash >= VKR_FREE_PROBES)
+            vkr_spend_words(ir, 1);
+    }
+}
+
+static slot *probe_with_notes(vkr_ir *ir, const vkr_inst *inst, vkr_id id, uint32_t hash)
+{
+    return probe(ir, inst, id, (hash + hash_notes(ir, id)) | WITH_NOTES);
+}
+
+/* The slot of what equals `inst` with the notes of `id`, or the empty one where that belongs. */
+static slot *find(vkr_ir *ir, const vkr_inst *inst, vkr_id id)
+{
+    table_of(ir);
+    const uint32_t hash = vkr_has_short_key(inst) ? vkr_hash_short_key(short_key_of(ir, inst))
+                                                  : hash_long_key(ir, inst);
+    slot *first = probe(ir, inst, id, hash);
+    const vkr_id other = first->id;
+    if (!other)
+        return first;
+    if (other != SPLIT) {
+        if (!ir->notes[id] && !ir->notes[other] && equals(ir, inst, id, other))
+            return first;
+        first->id = SPLIT;
+        slot *moved = probe_with_notes(ir, &ir->insts[other], other, hash);
+        if (!moved->id)
+            occupy(ir, moved, other);
+    }
+    return probe_with_notes(ir, inst, id, hash);
 }
 
 vkr_id vkr_find_twin(vkr_ir *ir, vkr_id id)

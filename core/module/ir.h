@@ -19,6 +19,10 @@
 
 #include <string.h>
 
+#if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "vkrefit reads strings and halves of words in place, so it needs a little-endian host"
+#endif
+
 typedef uint32_t vkr_id;
 
 typedef struct vkr_inst {

@@ -197,7 +197,8 @@ void vkr_forward_load(vkr_optimizer *opt, uint32_t block, vkr_id load)
         at = relation != APART && known.is_store ? 0 : known.earlier;
     }
     state->read_stores = opt->needs[variable].also;
-    /* The variable needs them anyway, but marking comes to it only after it has passed them. */
+    /* The variable keeps these stores alive anyway. This lets the marking pass, which walks
+     * backwards, know that before it comes to them. */
     opt->needs[load].also = state->read_stores;
     add_fact(opt, state, block, pointer, load, false);
 }

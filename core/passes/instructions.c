@@ -53,6 +53,10 @@ enum {
     SPEC_CONSTANT = VKR_SPEC_CONSTANT,
 };
 
+_Static_assert(CONSTANT > ANYTHING && SPEC_CONSTANT > ANYTHING &&
+                   (CONSTANT | SPEC_CONSTANT) <= UINT8_MAX,
+               "traits are distinct bits of a byte");
+
 /* A larger opcode shares the entry of a smaller one, which can only let more instructions pass. */
 enum {
     TABLED_OPCODES = 512
@@ -79,21 +83,21 @@ static inline bool may_fold(const vkr_optimizer *opt, const vkr_inst *inst)
     static const struct {
         uint8_t of_either, of_both;
     } traits_that_fold[TABLED_OPCODES] = {
-        [SpvOpCompositeExtract] = {CONSTANT | SPEC_CONSTANT | MADE_OF_PARTS},
+        [SpvOpCompositeExtract] = {.of_either = CONSTANT | SPEC_CONSTANT | MADE_OF_PARTS},
         [SpvOpCompositeConstruct] = {.of_both = A_PART},
-        [SpvOpVectorExtractDynamic] = {CONSTANT},
-        [SpvOpVectorShuffle] = {ANYTHING},
-        [SpvOpCopyObject] = {ANYTHING},
-        [SpvOpCopyLogical] = {ANYTHING},
-        [SpvOpSelect] = {ANYTHING},
+        [SpvOpVectorExtractDynamic] = {.of_either = CONSTANT},
+        [SpvOpVectorShuffle] = {.of_either = ANYTHING},
+        [SpvOpCopyObject] = {.of_either = ANYTHING},
+        [SpvOpCopyLogical] = {.of_either = ANYTHING},
+        [SpvOpSelect] = {.of_either = ANYTHING},
         /* Those that have an identity in fold.c. */
-        [SpvOpIAdd] = {CONSTANT},
-        [SpvOpISub] = {CONSTANT},
-        [SpvOpIMul] = {CONSTANT},
-        [SpvOpUDiv] = {CONSTANT},
-        [SpvOpSDiv] = {CONSTANT},
-        [SpvOpLogicalEqual... SpvOpLogicalAnd] = {CONSTANT},
-        [SpvOpShiftRightLogical... SpvOpBitwiseAnd] = {CONSTANT},
+        [SpvOpIAdd] = {.of_either = CONSTANT},
+        [SpvOpISub] = {.of_either = CONSTANT},
+        [SpvOpIMul] = {.of_either = CONSTANT},
+        [SpvOpUDiv] = {.of_either = CONSTANT},
+        [SpvOpSDiv] = {.of_either = CONSTANT},
+        [SpvOpLogicalEqual... SpvOpLogicalAnd] = {.of_either = CONSTANT},
+        [SpvOpShiftRightLogical... SpvOpBitwiseAnd] = {.of_either = CONSTANT},
     };
     if (VKR_UNLIKELY(!(inst->id_mask & 1u << 3)))
         return false;

@@ -27,10 +27,9 @@ typedef struct vkr_flow {
  * block and the block's own branch matter. */
 typedef struct vkr_needs {
     vkr_id header; /* the label that heads the construct around it */
-    /* For a label, its branch's condition. For a variable, a chain of its stores, and for a load
-     * from it, the earlier of those. For the target of
-     * decorations with ID operands, a chain of those. For a function, a chain of its calls that
-     * have effects. */
+    /* For a label, its branch's condition. For a variable, a chain of its stores. For a load from
+     * one, the part of that chain that comes before it. For the target of decorations with ID
+     * operands, a chain of those. For a function, a chain of its calls that have effects. */
     vkr_id also;
 } vkr_needs;
 

@@ -265,6 +265,17 @@ test_code shape_groups(uint32_t count, uint32_t width)
     return finish(&d);
 }
 
+test_code shape_named_twins(uint32_t count, uint32_t width)
+{
+    draft d = begin(width);
+    const uint32_t named = new_ids(&d, 1 + count);
+    for (uint32_t i = 0; i < count; i++)
+        PUT(&d, NOTES, SpvOpName, named, 'a' + i % 26);
+    for (uint32_t i = 0; i <= count; i++)
+        PUT(&d, GLOBALS, SpvOpTypeStruct, named + i, UINT);
+    return finish(&d);
+}
+
 test_code shape_doubling_types(uint32_t count, uint32_t width)
 {
     draft d = begin(width);
