@@ -1,5 +1,5 @@
 foreach(topic specialization branches deduplication removal debug corners float_modes
-        kept_constants calls promotion)
+        kept_constants calls promotion batches)
     vkrefit_add_test(passes_${topic} COMMAND test_${topic}.py DRIVERS lavapipe)
 endforeach()
 vkrefit_add_test(passes_declarations COMMAND test_declarations.py DRIVERS lavapipe CURRENT)

@@ -56,6 +56,18 @@ class Deduplication(PassTest):
         self.check(two_blocks(notes="OpMemberDecorate %A 0 Coherent"),
                    counts={"OpTypeStruct": 2, "Coherent": 1})
 
+    def test_twins_merge_although_an_earlier_type_differs_only_in_its_notes(self):
+        strides = [4, 8, 16, 8, 4, 16]
+        arrays = " ".join(f"%array{i}" for i in range(len(strides)))
+        self.check(compute(
+            notes="".join(f"OpDecorate %array{i} ArrayStride {stride}\n"
+                          for i, stride in enumerate(strides)),
+            declare="".join(f"{name} = OpTypeArray %uint %u2\n" for name in arrays.split()) + f"""
+                %All = OpTypeStruct {arrays}  %All_p = OpTypePointer Private %All
+                %all = OpVariable %All_p Private  %part_p = OpTypePointer Private %uint""",
+            body="""%part = OpAccessChain %part_p %all %u0 %u0
+                %value = OpLoad %uint %part  OpStore %out %value"""), counts={"OpTypeArray": 3})
+
     def test_equal_constants_merge(self):
         self.check(compute("OpStore %out %N  OpStore %in %again  OpStore %out %u2",
                            declare="%again = OpConstant %uint 2"),

@@ -136,6 +136,19 @@ class Compute(PassTest):
             %seen = OpLoad %uint %in Volatile  OpControlBarrier %u2 %u2 %u0"""),
                    has=["OpLoad .* Volatile", "OpControlBarrier"], gives={0: 7})
 
+    def test_each_operation_with_its_neutral_operand_goes(self):
+        for op, neutral in {"IAdd": "%u0", "ISub": "%u0", "IMul": "%u1", "UDiv": "%u1",
+                            "SDiv": "%u1", "BitwiseOr": "%u0", "BitwiseXor": "%u0",
+                            "BitwiseAnd": "%ones", "ShiftLeftLogical": "%u0",
+                            "ShiftRightLogical": "%u0", "ShiftRightArithmetic": "%u0"}.items():
+            self.check(compute(f"%same = Op{op} %uint %x {neutral}  OpStore %out %same",
+                               declare="%ones = OpConstant %uint 0xffffffff"),
+                       lacks=[f"Op{op}"], gives={0: 0, 7: 7})
+        for op, neutral in {"And": "%T", "Or": "%F", "Equal": "%T", "NotEqual": "%F"}.items():
+            self.check(compute(f"""%same = OpLogical{op} %bool {neutral} %x_set
+                %number = OpSelect %uint %same %u1 %u0  OpStore %out %number"""),
+                       lacks=[f"OpLogical{op}"], gives={0: 0, 7: 1})
+
     def test_a_call_that_may_discard_stays(self):
         self.check(stage("Fragment", modes=UPPER_LEFT, body="%call = OpFunctionCall %void %discard",
                          functions="""%discard = OpFunction %void None %action

@@ -50,6 +50,12 @@ class Malformed(unittest.TestCase):
     def test_id_zero(self):
         self.refused(compute("OpNop !0x00050080 %uint !0 %u1 %u1"), "bound")
         self.refused(compute("OpNop !0x00050080 %uint %sum !0 %u1"), "undefined")
+        self.refused(compute("OpStore %out %x  OpNop !0x00050080 !0 %sum %u1 %u1"), "undefined")
+
+    def test_a_function_inside_a_function(self):
+        inner = "%inner = OpFunction %void None %action  %start = OpLabel"
+        self.refused(compute(inner), "inside a block")
+        self.refused(compute("OpReturn " + inner), "outside a block")
 
     def test_an_operand_from_another_function(self):
         other = "%other = OpFunction %void None %action  %start = OpLabel  {}  OpFunctionEnd"
