@@ -88,10 +88,8 @@ VKR_OUT_OF_LINE static void visit(finder *f, vkr_id id, uint32_t block)
 /* The kinds of instruction come in no order, so this has one branch for all that can be skipped. */
 static void visit_block(finder *f, uint32_t block)
 {
-    enum {
-        PLAIN_LOAD = 4 << SpvWordCountShift | SpvOpLoad,
-        PLAIN_STORE = 3 << SpvWordCountShift | SpvOpStore,
-    };
+    const uint32_t plain_load = 4u << SpvWordCountShift | SpvOpLoad;
+    const uint32_t plain_store = 3u << SpvWordCountShift | SpvOpStore;
     const vkr_block *bounds = &f->ir->blocks[block];
     const vkr_inst *insts = f->ir->insts;
     uint32_t *index = f->index;
@@ -102,10 +100,10 @@ static void visit_block(finder *f, uint32_t block)
          id++) {
         const uint32_t *words = insts[id].words;
         const unsigned flags = insts[id].flags;
-        const uint32_t first_word = words[0], stores = first_word == PLAIN_STORE;
+        const uint32_t first_word = words[0], stores = first_word == plain_store;
         index[id] = index[words[3] & (0u - ((flags & VKR_DERIVES_POINTER) != 0))];
         stop_tracking(f, words[2] & (0u - stores));
-        if (!((flags & (VKR_DERIVES_POINTER | VKR_IGNORES_POINTERS)) | (first_word == PLAIN_LOAD) |
+        if (!((flags & (VKR_DERIVES_POINTER | VKR_IGNORES_POINTERS)) | (first_word == plain_load) |
               (stores & is_outside_loops)))
             visit(f, (vkr_id)id, block);
     }

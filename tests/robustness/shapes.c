@@ -250,13 +250,18 @@ test_code shape_constant_chain(uint32_t count, uint32_t width)
     return finish(&d);
 }
 
+static void decorate_many_times(draft *d, uint32_t target, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        PUT(d, NOTES, SpvOpDecorateString, target, SpvDecorationUserSemantic,
+            '0' + i % 64 + ('0' + i / 64 % 64) * 0x100 + ('0' + i / 4096 % 64) * 0x10000);
+}
+
 test_code shape_groups(uint32_t count, uint32_t width)
 {
     draft d = begin(width);
     uint32_t group = new_ids(&d, 1);
-    for (uint32_t i = 0; i < count; i++)
-        PUT(&d, NOTES, SpvOpDecorateString, group, SpvDecorationUserSemantic,
-            '0' + i % 64 + ('0' + i / 64 % 64) * 0x100 + ('0' + i / 4096 % 64) * 0x10000);
+    decorate_many_times(&d, group, count);
     PUT(&d, NOTES, SpvOpDecorationGroup, group);
     for (uint32_t i = 0; i < count; i++) {
         accumulate(&d);
@@ -265,14 +270,13 @@ test_code shape_groups(uint32_t count, uint32_t width)
     return finish(&d);
 }
 
-test_code shape_named_twins(uint32_t count, uint32_t width)
+test_code shape_twins(uint32_t count, uint32_t width)
 {
     draft d = begin(width);
-    const uint32_t named = new_ids(&d, 1 + count);
-    for (uint32_t i = 0; i < count; i++)
-        PUT(&d, NOTES, SpvOpName, named, 'a' + i % 26);
+    const uint32_t first = new_ids(&d, 1 + count);
+    decorate_many_times(&d, first, count);
     for (uint32_t i = 0; i <= count; i++)
-        PUT(&d, GLOBALS, SpvOpTypeStruct, named + i, UINT);
+        PUT(&d, GLOBALS, SpvOpTypeStruct, first + i, UINT);
     return finish(&d);
 }
 

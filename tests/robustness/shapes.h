@@ -14,7 +14,7 @@ shape shape_nested_control; /* selections and loops inside each other */
 shape shape_nested_types;   /* arrays and structs inside each other, copied out of a buffer */
 shape shape_constant_chain; /* each specialization constant is made of the one before */
 shape shape_groups;         /* `count` decorations, applied as a group to `count` values */
-shape shape_named_twins;    /* a struct with `count` names, and as many like it with none */
+shape shape_twins;          /* a struct with `count` decorations, and as many like it with none */
 shape shape_doubling_types; /* each struct holds the one before twice; copied out of a buffer */
 shape shape_tiny;           /* instructions of one word */
 

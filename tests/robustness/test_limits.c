@@ -55,7 +55,7 @@ static const trial trials[] = {
     {"deep calls", shape_functions, 20000, NULL, false},
     {"a long chain of constants", shape_constant_chain, 20000, NULL, false},
     {"many blocks", shape_blocks, 10000, NULL, false},
-    {"many twins of a type with many names", shape_named_twins, 60000, NULL, false},
+    {"many twins of a type with many decorations", shape_twins, 40000, NULL, false},
     {"many types", shape_types, 5000, NULL, false},
 };
 
