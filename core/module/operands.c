@@ -12,13 +12,28 @@ typedef struct decoder {
 
 static vkr_decoding decode_list(decoder *d, const uint8_t *codes);
 
+/* The ID mask that has the bit of the next word. */
+static uint32_t *next_mask(decoder *d)
+{
+    return d->at < 32 ? &d->id_mask : &d->words[d->count + d->at / 32 - 1];
+}
+
 static vkr_decoding decode_id(decoder *d)
 {
     if (d->at >= d->count)
         return VKR_TOO_FEW_WORDS;
-    uint32_t *mask = d->at < 32 ? &d->id_mask : &d->words[d->count + d->at / 32 - 1];
+    uint32_t *mask = next_mask(d);
     *mask |= 1u << (d->at++ % 32);
     return VKR_DECODED;
+}
+
+static void take_the_rest_as_ids(decoder *d)
+{
+    while (d->at < d->count) {
+        const uint32_t base = d->at & ~31u, end = d->count - base < 32 ? d->count : base + 32;
+        *next_mask(d) |= (uint32_t)(vkr_low_mask(end - base) - vkr_low_mask(d->at - base));
+        d->at = end;
+    }
 }
 
 static vkr_decoding decode_string(decoder *d)
@@ -104,9 +119,8 @@ static vkr_decoding decode_list(decoder *d, const uint8_t *codes)
                 return VKR_TOO_FEW_WORDS;
             continue;
         }
-        if (*codes == (VKR_OPERAND_ID | VKR_OPERAND_REPEATED) && d->count <= 32) {
-            d->id_mask |= (uint32_t)(vkr_low_mask(d->count) - vkr_low_mask(d->at));
-            d->at = d->count;
+        if (*codes == (VKR_OPERAND_ID | VKR_OPERAND_REPEATED)) {
+            take_the_rest_as_ids(d);
             continue;
         }
         vkr_decoding result = decode_operand(d, *codes & ~quantifiers);

@@ -42,14 +42,16 @@ static void check_operand(vkr_parser *p, vkr_id user, uint32_t index, vkr_id id,
         VKR_INVALID(p, user, "an operand is cyclic, or used before its definition");
 }
 
-static void renumber(vkr_parser *p, vkr_id user, uint32_t index, vkr_scope scope)
+static inline void renumber(vkr_parser *p, vkr_id user, uint32_t index, vkr_scope scope)
 {
     uint32_t *word = (uint32_t *)&vkr_words(p->ir, user)[index];
     *word = look_up(p, user, *word);
-    check_operand(p, user, index, *word, scope);
+    /* An earlier global is always in scope. */
+    if (*word >= user || *word >= p->first_function)
+        check_operand(p, user, index, *word, scope);
 }
 
-VKR_RARE static void renumber_long(vkr_parser *p, vkr_id id, vkr_scope scope)
+VKR_OUT_OF_LINE static void renumber_long(vkr_parser *p, vkr_id id, vkr_scope scope)
 {
     VKR_EACH_ID_OPERAND (at, p->ir, id)
         if (at.index >= 32)

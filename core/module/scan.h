@@ -6,7 +6,7 @@
 #include "module/parser.h"
 
 enum {
-    VKR_BATCH_INSTRUCTIONS = 256
+    VKR_BATCH_INSTRUCTIONS = 512
 };
 
 /* A lane of vkr_places. */

@@ -46,6 +46,11 @@ static bool read_lanes(vkr_optimizer *opt, vkr_id id, bool is_spec_op, lanes *ou
     id = vkr_value(opt, id);
     if (!shape_of(opt, vkr_type_of(ir, id), &out->shape))
         return false;
+    if (vkr_op(ir, id) == SpvOpConstant && out->shape.lanes == 1 &&
+        vkr_scalar_bits(ir, id, out->bits)) {
+        out->bits[1] = out->bits[2] = out->bits[3] = out->bits[0];
+        return true;
+    }
     for (uint32_t i = 0; i < MAX_LANES; i++) {
         vkr_id part = id;
         out->bits[i] = 0;

@@ -5,7 +5,7 @@ import unittest
 from frame import PassTest, compute
 from testbed import assemble, rewrite
 
-BATCH = 256
+BATCH = 512
 SHIFTS = range(BATCH - 20, BATCH + 2)
 
 SUM_BELOW_X = """
