@@ -69,6 +69,15 @@ vkrefit_output *vkr_output_of(const vkr_ir *ir, const vkr_numbering *numbering,
     return &owned->output;
 }
 
+vkrefit_output *vkr_output_of_emitted(vkr_arena *arena, vkr_emitted module,
+                                      const vkr_cost_report *cost)
+{
+    owned_output *owned = allocate(arena, module.words, NULL, cost);
+    owned->output.instructions_out = module.instructions;
+    memcpy(owned->code, module.code, module.words * sizeof *module.code);
+    return &owned->output;
+}
+
 vkrefit_output *vkr_output_of_input(vkr_arena *arena, const vkr_ir *parsed)
 {
     owned_output *owned =

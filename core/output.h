@@ -9,6 +9,9 @@
 vkrefit_output *vkr_output_of(const vkr_ir *ir, const vkr_numbering *numbering,
                               const vkr_cost_report *cost);
 
+vkrefit_output *vkr_output_of_emitted(vkr_arena *arena, vkr_emitted module,
+                                      const vkr_cost_report *cost);
+
 /* Gives back the words that a module was parsed from. */
 vkrefit_output *vkr_output_of_input(vkr_arena *arena, const vkr_ir *parsed);
 

@@ -245,9 +245,21 @@ static void run_stages(vkr_rewrite *rewrite)
     }
     if ((request->target.weaknesses & VKREFIT_BAD_AT_DIVERGENT_EXITS) && has_loops(&rewrite->ir))
         vkr_run_stage(rewrite, &latching);
+}
+
+static vkrefit_output *checked_output(vkr_rewrite *rewrite)
+{
+    const bool canonicalizes = vkr_asks_for(rewrite->request, VKREFIT_REWRITE_CANONICALIZE);
     /* The optimizer alone has the check that emitting makes, as its speed matters most. */
-    if (rewrite->last_stage != &specializing)
-        vkr_verify_result(rewrite);
+    if (rewrite->last_stage != &specializing) {
+        const vkr_emitted verified = vkr_verify_result(rewrite);
+        if (!canonicalizes)
+            return vkr_output_of_emitted(rewrite->arena, verified, &rewrite->cost);
+    }
+    vkr_numbering numbering = vkr_number(&rewrite->ir);
+    if (canonicalizes)
+        vkr_canonicalize(&rewrite->ir, &numbering);
+    return vkr_output_of(&rewrite->ir, &numbering, &rewrite->cost);
 }
 
 /* ---- The public functions ---- */
@@ -287,11 +299,7 @@ static vkrefit_output *rewritten(vkr_arena *arena, const job *work)
     vkr_rewrite rewrite = {arena, request, work->module, work->code, .code_size = work->code_size};
     rewrite.needs_native_functions = needs_native_functions;
     run_stages(&rewrite);
-
-    vkr_numbering numbering = vkr_number(&rewrite.ir);
-    if (vkr_asks_for(request, VKREFIT_REWRITE_CANONICALIZE))
-        vkr_canonicalize(&rewrite.ir, &numbering);
-    vkrefit_output *output = vkr_output_of(&rewrite.ir, &numbering, &rewrite.cost);
+    vkrefit_output *output = checked_output(&rewrite);
     output->emulated = rewrite.lowered;
     output->table_address = rewrite.table_address;
     output->lock_address = rewrite.lock_address;

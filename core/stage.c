@@ -5,25 +5,25 @@
 #include "module/order.h"
 #include "module/parse.h"
 
-static const uint32_t *emit(const vkr_ir *ir, size_t *size)
+static vkr_emitted emit(const vkr_ir *ir)
 {
     vkr_numbering numbering = vkr_number(ir);
     uint32_t *code = VKR_NEW_RAW(ir->arena, uint32_t, numbering.words + VKR_READ_AHEAD);
     if (!vkr_emit(ir, &numbering, code))
         vkr_fail_for_undefined_operand(ir, &numbering);
-    *size = numbering.words * sizeof *code;
-    return code;
+    return (vkr_emitted){code, numbering.words, numbering.instructions};
 }
 
-static void parse_again(const vkr_ir *ir, vkr_ir *parsed)
+/* Returns what it parsed. */
+static vkr_emitted parse_again(const vkr_ir *ir, vkr_ir *parsed)
 {
-    size_t size = 0;
-    const uint32_t *code = emit(ir, &size);
+    const vkr_emitted emitted = emit(ir);
     ir->arena->hides_offsets = true;
-    vkr_parse(ir->arena, code, size, parsed);
+    vkr_parse(ir->arena, emitted.code, emitted.words * sizeof *emitted.code, parsed);
     if (parsed->opaque)
         vkr_fail(ir->arena, VKREFIT_ERROR_UNSUPPORTED, 0, "cannot lower the module: %s",
                  parsed->opaque);
+    return emitted;
 }
 
 static _Noreturn void blame(const vkr_ir *ir, const char *when, const vkr_stage *stage,
@@ -54,15 +54,16 @@ static bool input_seems_valid(const vkr_rewrite *rewrite)
 }
 
 /* Drivers accept some invalid modules, so a fault is ours only if the caller's module has none. */
-static void check_validity(const vkr_rewrite *rewrite, const vkr_stage *stage)
+static vkr_emitted check_validity(const vkr_rewrite *rewrite, const vkr_stage *stage)
 {
     const bool hid_offsets = rewrite->arena->hides_offsets;
     vkr_ir parsed;
-    parse_again(&rewrite->ir, &parsed);
+    const vkr_emitted emitted = parse_again(&rewrite->ir, &parsed);
     vkr_fault fault = vkr_find_invalidity(&parsed);
     if (fault.what && input_seems_valid(rewrite))
         blame(&parsed, "after", stage, fault);
     rewrite->arena->hides_offsets = hid_offsets;
+    return emitted;
 }
 
 static uint64_t read_clock(const vkrefit_observer *observer)
@@ -92,7 +93,9 @@ void vkr_run_stage(vkr_rewrite *rewrite, const vkr_stage *stage)
 
     if (observer->stage_ended) {
         vkrefit_stage_report report = {stage->name, .duration = read_clock(observer) - start};
-        report.code = emit(&rewrite->ir, &report.code_size);
+        const vkr_emitted emitted = emit(&rewrite->ir);
+        report.code = emitted.code;
+        report.code_size = emitted.words * sizeof *emitted.code;
         observer->stage_ended(observer->user, &report);
     }
     if (verifies) {
@@ -101,10 +104,11 @@ void vkr_run_stage(vkr_rewrite *rewrite, const vkr_stage *stage)
     }
 }
 
-void vkr_verify_result(const vkr_rewrite *rewrite)
+vkr_emitted vkr_verify_result(const vkr_rewrite *rewrite)
 {
-    if (!vkr_asks_for(rewrite->request, VKREFIT_REWRITE_VERIFY))
-        check_validity(rewrite, rewrite->last_stage);
+    return vkr_asks_for(rewrite->request, VKREFIT_REWRITE_VERIFY)
+               ? emit(&rewrite->ir)
+               : check_validity(rewrite, rewrite->last_stage);
 }
 
 bool vkr_result_seems_valid(const vkr_rewrite *rewrite)

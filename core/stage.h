@@ -4,6 +4,7 @@
 #define VKR_STAGE_H
 
 #include "compact/cost.h"
+#include "module/emit.h"
 #include "module/module.h"
 #include "module/verify.h"
 #include "request.h"
@@ -40,8 +41,8 @@ typedef struct vkr_stage {
 
 void vkr_run_stage(vkr_rewrite *rewrite, const vkr_stage *stage);
 
-/* Verifies the last stage's module, unless the wrapper has. */
-void vkr_verify_result(const vkr_rewrite *rewrite);
+/* Verifies the last stage's module, unless the wrapper has, and returns its words. */
+vkr_emitted vkr_verify_result(const vkr_rewrite *rewrite);
 
 /* Whether the same checks find no fault in it, ours or the caller's. */
 bool vkr_result_seems_valid(const vkr_rewrite *rewrite);

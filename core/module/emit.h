@@ -18,6 +18,12 @@ vkr_numbering vkr_number(const vkr_ir *ir);
 bool vkr_emit(const vkr_ir *ir, const vkr_numbering *numbering, uint32_t *code);
 _Noreturn void vkr_fail_for_undefined_operand(const vkr_ir *ir, const vkr_numbering *numbering);
 
+/* A module's words, in an arena. */
+typedef struct vkr_emitted {
+    const uint32_t *code;
+    uint32_t words, instructions;
+} vkr_emitted;
+
 /* Writes the `input_words` that a parsed module was made from. */
 void vkr_emit_input(const vkr_ir *ir, uint32_t *code);
 
