@@ -322,7 +322,7 @@ static void rewrite_code(vkr_arena *arena, void *argument)
 {
     job *work = argument;
     vkr_read_request(arena, work->given, &work->request);
-    vkr_arena_open(arena, work->request.params.allocator, NULL, 8 * work->code_size + 8192);
+    vkr_arena_open(arena, work->request.params.allocator, NULL, 16 * work->code_size + 8192);
     work->module = vkr_make_module(arena, work->code, work->code_size);
     work->output = rewritten(arena, work);
 }

@@ -215,7 +215,7 @@ void *vkr_allocate_slowly(vkr_arena *arena, size_t count, size_t size)
     char *memory = arena->next;
     if (bytes <= (uintptr_t)arena->end - (uintptr_t)memory) {
         arena->next += bytes;
-    } else if (bytes > arena->chunk_size / 8) {
+    } else if (bytes > arena->chunk_size / 4) {
         memory = add_chunk(arena, bytes);
     } else {
         memory = add_chunk(arena, arena->chunk_size);
