@@ -306,6 +306,16 @@ static vkrefit_output *rewritten(vkr_arena *arena, const job *work)
     return output;
 }
 
+/* Enough for most rewrites. With so few sizes, malloc tends to give back the block of the last
+ * call, which is still in the cache. */
+static size_t chunk_size_for(size_t code_size)
+{
+    size_t size = 60 << 10;
+    while (size / 16 < code_size && size < 1 << 20)
+        size *= 2;
+    return size;
+}
+
 static void rewrite_module(vkr_arena *arena, void *argument)
 {
     job *work = argument;
@@ -314,7 +324,8 @@ static void rewrite_module(vkr_arena *arena, void *argument)
     vkr_read_request(arena, work->given, &work->request);
     const vkr_arena *source = &work->module->arena;
     vkr_arena_prefetch(source);
-    vkr_arena_open(arena, work->request.params.allocator, source, source->footprint);
+    vkr_arena_open(arena, work->request.params.allocator, source,
+                   chunk_size_for(work->module->ir.input_words * sizeof(uint32_t)));
     work->output = rewritten(arena, work);
 }
 
@@ -322,7 +333,7 @@ static void rewrite_code(vkr_arena *arena, void *argument)
 {
     job *work = argument;
     vkr_read_request(arena, work->given, &work->request);
-    vkr_arena_open(arena, work->request.params.allocator, NULL, 16 * work->code_size + 8192);
+    vkr_arena_open(arena, work->request.params.allocator, NULL, chunk_size_for(work->code_size));
     work->module = vkr_make_module(arena, work->code, work->code_size);
     work->output = rewritten(arena, work);
 }
